@@ -1,0 +1,198 @@
+"""The result of an analysis. Boxes are in pixels of the image as a viewer shows it, before any deskewing."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from os import PathLike
+from typing import Literal, NamedTuple
+
+
+class Box(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+    @property
+    def right(self) -> int:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        return self.y + self.height
+
+    @classmethod
+    def around(cls, boxes: Iterable[Box]) -> Box:
+        lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
+        return cls(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+
+
+@dataclass(frozen=True)
+class Font:
+    """A face at one size. With `match="similar"` the type is in no catalogue and `face` is its nearest look-alike."""
+
+    face: str
+    family: str
+    match: Literal["exact", "similar"]
+    size: float | None  # the em in points; None where the resolution is unknown
+    x_height: int  # pixels
+    bold: bool = False
+    italic: bool = False
+    smallcaps: bool = False
+    serif: bool = False
+    mono: bool = False
+
+
+class Alternative(NamedTuple):
+    """One way to read a word or a glyph."""
+
+    text: str
+    p: float
+
+
+class FontChoice(NamedTuple):
+    font: Font
+    p: float
+
+
+@dataclass(slots=True)
+class Glyph:
+    text: str
+    p: float
+    box: Box
+    alternatives: list[Alternative] = field(default_factory=list)  # best first, without `text`
+
+
+class Span(NamedTuple):
+    """`word.text[start:end]`, where its style differs from the word's or it stands off the baseline."""
+
+    start: int
+    end: int
+    font: Font
+    position: Literal["baseline", "superscript", "subscript"] = "baseline"
+
+
+class Trial(NamedTuple):
+    """One font that the font recogniser proposed for a word, and the mono-font reader's verdict."""
+
+    round: int
+    font: str
+    p: float
+    likelihood: float
+    verdict: Literal["confirmed", "rejected"]
+
+
+@dataclass(slots=True)
+class Word:
+    """What stands between spaces as printed, with the font of most of its letters."""
+
+    text: str
+    p: float
+    box: Box
+    font: Font
+    font_p: float  # that bold, italic, smallcaps, serif and mono are all right; the same along a run
+    underlined: bool = False
+    struck: bool = False
+    spaced: bool = False
+    spans: list[Span] = field(default_factory=list)
+    alternatives: list[Alternative] = field(default_factory=list)  # best first, without `text`
+    fonts: list[FontChoice] = field(default_factory=list)  # best first, starting with `font`
+    glyphs: list[Glyph] = field(default_factory=list)
+    trials: list[Trial] = field(default_factory=list)
+
+
+class Run(NamedTuple):
+    """Consecutive words in one font."""
+
+    font: Font
+    p: float
+    words: list[Word]
+
+
+@dataclass(slots=True)
+class Line:
+    box: Box
+    words: list[Word]
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for word in self.words)
+
+    @property
+    def runs(self) -> list[Run]:
+        groups = itertools.groupby(self.words, lambda word: (word.font, word.font_p))
+        return [Run(font, p, list(words)) for (font, p), words in groups]
+
+
+@dataclass(slots=True)
+class Block:
+    box: Box
+    lines: list[Line]
+    role: str = "paragraph"
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text for line in self.lines)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for line in self.lines for word in line.words]
+
+
+@dataclass(slots=True)
+class Page:
+    number: int
+    width: int
+    height: int
+    dpi: int | None = None
+    rotation: int = 0  # degrees that the content is turned counter-clockwise in the image: 0, 90, 180 or 270
+    skew: float = 0.0  # further degrees, counter-clockwise positive
+    blocks: list[Block] = field(default_factory=list)  # in reading order
+    warnings: list[str] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(block.text for block in self.blocks if block.lines)
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for block in self.blocks for line in block.lines]
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for block in self.blocks for word in block.words]
+
+    @property
+    def fonts(self) -> list[Font]:
+        """Every font that the page refers to, in order of first use."""
+
+        def mentioned() -> Iterator[Font]:
+            for word in self.words:
+                yield word.font
+                yield from (span.font for span in word.spans)
+                yield from (choice.font for choice in word.fonts)
+
+        return list(dict.fromkeys(mentioned()))
+
+
+@dataclass
+class Document:
+    source: str
+    pages: list[Page]
+
+    @property
+    def text(self) -> str:
+        """Pages are parted by a form feed."""
+        return "\n\f".join(page.text for page in self.pages)
+
+    @property
+    def words(self) -> list[Word]:
+        return [word for page in self.pages for word in page.words]
+
+    def save(self, path: str | PathLike[str], format: str | None = None) -> None:
+        """Write the document atomically, in the format that the file's extension names unless `format` is given."""
+        from docanalysis.formats import save
+
+        save(self.source, self.pages, path, format)

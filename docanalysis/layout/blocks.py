@@ -1,0 +1,51 @@
+"""Stacks lines into blocks and parts those into paragraphs. Boxes run from the tall letters' top to the baseline."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from docanalysis.arrays import Boxes, Indices, groups, members
+from docanalysis.layout.components import neighbours
+
+
+def stack_lines(lines: Boxes, rules: Boxes, gutters: Boxes) -> list[Indices]:
+    """Groups of lines, each from top to bottom, in which every line has just one line close below it."""
+    heights = lines[:, 3] - lines[:, 1]
+    obstacles = np.vstack([lines, rules[rules[:, 2] - rules[:, 0] > 0]])
+    upper, lower = neighbours(obstacles[:, [1, 0, 3, 2]], float(np.median(heights)))
+    text = (upper < len(lines)) & (lower < len(lines))
+    upper, lower = upper[text], lower[text]
+    pitch, unit = lines[lower, 3] - lines[upper, 3], np.minimum(heights[upper], heights[lower])
+    nearest_below, nearest_above = np.full((2, len(lines)), np.inf)
+    np.minimum.at(nearest_below, upper, pitch)
+    np.minimum.at(nearest_above, lower, pitch)
+    direct = (pitch < nearest_below[upper] + unit) & (pitch < nearest_above[lower] + unit)
+    upper, lower, pitch, unit = upper[direct], lower[direct], pitch[direct], unit[direct]
+    alone = (np.bincount(upper, minlength=len(lines))[upper] == 1) & (np.bincount(lower, minlength=len(lines))[lower] == 1)
+    usual = np.minimum(nearest_above[upper], nearest_below[lower])
+    close = (pitch < 4.2 * unit) & (pitch < 1.22 * usual + 0.1 * unit) & ((pitch < 2.6 * unit) | (usual < 1.2 * pitch))
+    # A line that reaches across a gutter's end is above or below the columns, not in one.
+    flanks = (gutters[:, 1] < lines[:, 3:4]) & (lines[:, 1:2] < gutters[:, 3])
+    spans = (lines[:, 0:1] < gutters[:, 0]) & (gutters[:, 0] < lines[:, 2:3])
+    leaves = (flanks[upper] & spans[lower]).any(1) | (flanks[lower] & spans[upper]).any(1)
+    linked = alone & close & ~leaves & (np.maximum(heights[upper], heights[lower]) < 1.25 * unit)
+    return [stack[np.argsort(lines[stack, 3])] for stack in members(groups(len(lines), upper[linked], lower[linked]))]
+
+
+def split_paragraphs(stack: Indices, lines: Boxes) -> list[Indices]:
+    """Part a stack where a line is indented, or hangs out, after a line that ends a paragraph."""
+    if len(stack) < 3:
+        return [stack]
+    left, top, right, bottom = lines[stack].T
+    unit = float(np.median(bottom - top))
+    if np.ptp(left + right) < 1.5 * unit < np.ptp(left):
+        return [stack]  # centred
+    short = right < np.percentile(right, 80) - 1.5 * unit
+    indent = left - left.min()
+    indented = indent > 0.7 * unit
+    after_short = indented[1:][short[:-1]]
+    if indented.any() and (after_short.mean() < 0.35 if len(after_short) > 1 else indented.mean() > 0.5) and not indented[~short].all():
+        starts = ~indented[1:] & (indented[:-1] | short[:-1])
+    else:
+        starts = (np.diff(indent) > 0.7 * unit) | (short[:-1] & indented[1:] & (np.diff(indent) > -0.7 * unit) & ~np.r_[indented[2:], True])
+    return np.split(stack, np.flatnonzero(starts) + 1)

@@ -1,0 +1,153 @@
+"""Joins phrases into lines, unless a gutter between columns parts them. Everything is in the level frame.
+
+A gutter is a valley in the vertical projection profile of the lines above and below a gap. The valleys of
+tables and lists are no gutters, so those are read row by row. Lengths are in ascenders, about 0.7 em.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from docanalysis.arrays import Boxes, Floats, Indices, Mask
+from docanalysis.layout.components import neighbours
+from docanalysis.layout.graphics import Marks
+from docanalysis.layout.phrases import Phrases, absorb_satellites, crosses
+
+PROSE_WIDTH = 15  # the narrowest column of running text
+LIST_WIDTH = 10  # the narrowest column of an index, which also has to be long
+GAP_STEPS = (1.5, 2.5, 4.5, 9, np.inf)  # narrow gaps are settled first, so that the wide ones see whole lines
+
+
+def _valleys(obstacles: Boxes, left: Floats, right: Floats, y: Floats, unit: Floats) -> Boxes:
+    """The tallest blank upright strip through each gap, of those at its left end, middle and right end."""
+    half = np.minimum((right - left) * 0.3, 0.4 * unit)
+    inset = np.minimum((right - left) / 2, 0.9 * unit)
+    middles = (obstacles[:, 1] + obstacles[:, 3]) / 2
+    above = middles < y[:, None]
+    strips = []
+    for x in ((left + right) / 2, left + inset, right - inset):
+        blocking = (obstacles[:, 0] < (x + half)[:, None]) & (obstacles[:, 2] > (x - half)[:, None])
+        top = np.where(blocking & above, obstacles[:, 3], -1e5).max(1)
+        bottom = np.where(blocking & ~above, obstacles[:, 1], 1e5).min(1)
+        strips.append(np.column_stack([x, top, x, bottom]))
+    stacked = np.stack(strips)
+    return stacked[(stacked[..., 3] - stacked[..., 1]).argmax(0), np.arange(len(y))]  # type: ignore[no-any-return]
+
+
+def _spanned(valleys: Boxes, left: Floats, right: Floats, y: Floats) -> Mask:
+    """Valleys x gaps: whether the valley runs through the gap."""
+    x = valleys[:, :1]
+    return (left <= x) & (x <= right) & (valleys[:, 1:2] < y) & (y < valleys[:, 3:4])  # type: ignore[no-any-return]
+
+
+class _Gaps:
+    """The gaps between phrases that face each other."""
+
+    def __init__(self, phrases: Phrases, marks: Marks) -> None:
+        self.phrases, self.marks = phrases, marks
+        reach = phrases.cores + np.outer(phrases.ascenders, (0, -0.15, 0, 0.15))
+        self.first, self.second = neighbours(reach, marks.size / 3)
+        a, b = phrases.cores[self.first], phrases.cores[self.second]
+        self.left, self.right = a[:, 2], b[:, 0]
+        self.y = (np.maximum(a[:, 1], b[:, 1]) + np.minimum(a[:, 3], b[:, 3])) / 2
+        self.unit = np.maximum(phrases.ascenders[self.first], phrases.ascenders[self.second])
+        self.width = (self.right - self.left) / self.unit
+        self.in_line = phrases.in_line(self.first, self.second)
+        self.ruled = crosses(marks.vertical_rules, self.left, self.right, self.y)
+        self.pictured = crosses(marks.pictures, self.left, self.right, self.y)
+
+    def join(self, chosen: Mask) -> Phrases:
+        """Join across the chosen gaps, each phrase with its nearest partner on either side."""
+        picked = np.flatnonzero(chosen & self.in_line & ~self.pictured)
+        picked = picked[np.argsort(self.width[picked], kind="stable")]
+        touching = picked[self.width[picked] < 0]
+        for side in (self.first, self.second):
+            picked = picked[np.sort(np.unique(side[picked], return_index=True)[1])]
+        picked = np.r_[picked, touching]
+        return self.phrases.joined(self.first[picked], self.second[picked])
+
+    def gutters(self, widest: float) -> Boxes:
+        """The gutters through gaps up to a width, as boxes of no width."""
+        open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest))
+        rules = self.marks.horizontal_rules
+        obstacles = np.vstack([self.phrases.cores, rules, self.marks.pictures])
+        found = np.zeros((0, 4))
+        for batch in np.array_split(open_, len(open_) // 500 + 1):
+            valleys = _valleys(obstacles, self.left[batch], self.right[batch], self.y[batch], self.unit[batch])
+            through = _spanned(valleys, self.left, self.right, self.y)
+            seen = set()
+            for index in np.flatnonzero(through.sum(1) >= 2):
+                gaps = np.flatnonzero(through[index])
+                if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps):
+                    found = np.vstack([found, valleys[index]])
+                seen.add(key)
+        return found
+
+    def _is_gutter(self, valley: Floats, gaps: Indices) -> bool:
+        phrases = self.phrases
+        left, right = np.unique(self.first[gaps]), np.unique(self.second[gaps])
+        rows = min(len(left), len(right))
+        unit = _quantile(np.minimum(phrases.ascenders[self.first[gaps]], phrases.ascenders[self.second[gaps]]), 0.5)
+        blank = (self.right[gaps].min() - self.left[gaps].max()) / unit
+        ruled = self.ruled[gaps].mean() > 0.5
+        if ruled and valley[3] - valley[1] < 16 * unit:
+            return True  # between two cells of a grid
+        starts = self.right[gaps]
+        flush = np.mean(np.abs(starts - _quantile(starts, 0.3)) < 0.35 * unit)
+        if rows < 2 or not (ruled or blank > 3.5 or (rows >= 4 and blank > 1.7) or (rows >= 7 and flush > 0.6)):
+            return False  # word spaces that happen to stand above each other
+        narrow = min(_quantile(phrases.widths[side], 0.8) for side in (left, right)) / unit
+        if narrow >= PROSE_WIDTH or (narrow >= LIST_WIDTH and rows >= 12):
+            return True
+        # Cells of a row share a baseline and a size; marginal notes and side bars don't.
+        first, second = self.first[gaps], self.second[gaps]
+        level = np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.3 * unit
+        sizes = [_quantile(phrases.ascenders[side], 0.6) for side in (left, right)]
+        return bool(narrow > 4 and (level.sum() < 0.6 * rows or max(sizes) > 1.22 * min(sizes)))
+
+    def parted_by(self, gutters: Boxes) -> Mask:
+        return _spanned(gutters, self.left, self.right, self.y).any(0)  # type: ignore[no-any-return]
+
+
+def _quantile(values: Floats, share: float) -> float:
+    return float(np.sort(values)[round(share * (len(values) - 1))])
+
+
+def _labels(gaps: _Gaps) -> Mask:
+    """Gaps between a short item and the nearer text after it: list numbers, bullets, short words."""
+    widths = gaps.phrases.widths
+    before = np.full(len(widths), np.inf)
+    np.minimum.at(before, gaps.second, gaps.width)
+    short = (widths[gaps.first] < 4 * gaps.unit) & (widths[gaps.second] > 8 * gaps.unit)
+    return short & (gaps.width < 4) & (gaps.width < 2 * before[gaps.first]) & (before[gaps.first] > 1.2) & ~gaps.ruled  # type: ignore[no-any-return]
+
+
+def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
+    """End gutters short of a running head or foot, which is read across the page."""
+    solid = phrases.cores[phrases.counts >= 2]
+    if not len(solid):
+        return gutters
+    unit = _quantile(phrases.ascenders, 0.5)
+    head, foot = solid[:, 3].min(), solid[:, 1].max()
+    below, above = solid[solid[:, 1] > head, 1], solid[solid[:, 3] < foot, 3]
+    trimmed = gutters.copy()
+    if len(below) and below.min() - head > 1.6 * unit:
+        trimmed[:, 1] = trimmed[:, 1].clip(min=head + unit / 2)
+    if len(above) and foot - above.max() > 2 * unit:
+        trimmed[:, 3] = trimmed[:, 3].clip(max=foot - unit / 2)
+    return trimmed
+
+
+def join_lines(phrases: Phrases, marks: Marks) -> tuple[Phrases, Boxes]:
+    """Whole lines, and the gutters between them."""
+    gaps = _Gaps(phrases, marks)
+    gaps = _Gaps(gaps.join((gaps.width < 0.6) & ~gaps.ruled), marks)
+    gaps = _Gaps(gaps.join(_labels(gaps)), marks)
+    gutters = np.zeros((0, 4))
+    for widest in GAP_STEPS:
+        # A gap in a gutter may be narrower than the gaps that reveal the gutter.
+        gutters = np.vstack([gutters, _trim_heads(gaps.gutters(widest), gaps.phrases)])
+        chosen = (gaps.width <= widest) & ~gaps.parted_by(gutters)
+        if (joined := gaps.join(chosen)) is not gaps.phrases:
+            gaps = _Gaps(joined, marks)
+    return absorb_satellites(gaps.phrases), np.unique(gutters, axis=0)

@@ -1,0 +1,131 @@
+"""Text lines: where their baselines run, and their pixels as straight strips."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from docanalysis.arrays import Boxes, Floats, Pixels, members
+from docanalysis.layout.orient import Frame, Pyramid
+from docanalysis.layout.phrases import Phrases
+
+WIDE_GAP = 3.5  # ascenders; what lies beyond such a gap is measured and read on its own
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a line with one height, in the level frame. The baseline is a polyline from end to end."""
+
+    x: Floats
+    baseline: Floats
+    ascender: float
+
+    def baseline_at(self, x: Floats) -> Floats:
+        return np.interp(x, self.x, self.baseline)
+
+    def rescaled(self, factor: float) -> Piece:
+        return replace(self, ascender=self.ascender * factor)
+
+
+@dataclass(frozen=True)
+class TextLine:
+    box: Floats  # from the top of the tall letters to the baseline, in the level frame
+    pieces: list[Piece]
+    initial: Piece | None = None  # a drop capital before it
+
+
+def _curve(letters: Boxes, straight: Floats, knots: Floats, ascender: float) -> Floats:
+    """How far the baseline departs from a straight line at the knots: 0 unless the page is bent."""
+    x, residual = (letters[:, 0] + letters[:, 2]) / 2, letters[:, 3] - straight
+    if len(x) < 14 or np.mean(np.abs(residual) < 0.09 * ascender) > 0.7:
+        return np.zeros(len(knots))
+    middle, span = knots.mean(), np.ptp(knots) / 2
+    degree = 3 if len(x) < 30 else 5
+    basis, weight = np.vander((x - middle) / span, degree), np.ones(len(x))
+    for tolerance in (0.2, 0.12, 0.08, 0.08):
+        weighted = basis.T * weight
+        fit = np.linalg.solve(weighted @ basis + 0.01 * np.eye(degree), weighted @ residual)
+        weight = 1 / (1 + ((residual - basis @ fit) / (tolerance * ascender)) ** 4)
+    return np.vander((knots - middle) / span, degree) @ fit
+
+
+def _split_at_wide_gaps(lines: Phrases) -> Phrases:
+    letters = np.flatnonzero(lines.letter)
+    # Laying the lines end to end lets one running maximum serve them all.
+    laid = lines.parts[:, [0, 2]] + lines.group[:, None] * (lines.parts[:, 2].max() * 3 + 1000)
+    letters = letters[np.argsort(laid[letters, 0])]
+    reached = np.maximum.accumulate(laid[letters, 1])
+    new = (laid[letters[1:], 0] - reached[:-1] > WIDE_GAP * lines.ascenders[lines.group[letters[1:]]]) | (
+        np.diff(lines.group[letters]) != 0
+    )
+    piece = np.searchsorted((laid[letters[1:], 0] + reached[:-1])[new] / 2, laid.mean(1))
+    return Phrases(lines.parts, piece, lines.letter)
+
+
+def make_lines(lines: Phrases, initials: Boxes, size: float) -> list[TextLine]:
+    parts = _split_at_wide_gaps(lines)
+    pieces: list[list[Piece]] = [[] for _ in range(len(lines))]
+    for index, own in enumerate(members(parts.group)):
+        letters = parts.parts[own[parts.letter[own]]]
+        ascender, number = float(parts.ascenders[index]), np.array(index)
+        knots = np.linspace(parts.boxes[index, 0], parts.boxes[index, 2], 2 + min(len(letters) // 4, 16))
+        bend = _curve(letters, parts.baseline(number, (letters[:, 0] + letters[:, 2]) / 2), knots, ascender)
+        if len(letters) > 2 and ascender < 1.15 * np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4] and ascender < 1.1 * size:
+            ascender *= 1.3  # no tall letter at all
+        pieces[lines.group[own[0]]].append(Piece(knots, parts.baseline(number, knots) + bend, ascender))
+    found = [TextLine(core, own) for core, own in zip(lines.cores, pieces, strict=True)]
+    for left, top, right, bottom in initials:
+        cores = lines.cores
+        beside = np.flatnonzero((cores[:, 3] > top) & (np.abs(cores[:, 0] - right) < 2.5 * lines.ascenders))
+        if len(beside):
+            first = beside[cores[beside, 3].argmin()]
+            found[first] = replace(found[first], initial=Piece(np.array([left, right]), np.full(2, bottom), bottom - top))
+    return found
+
+
+@dataclass(frozen=True)
+class Window:
+    """How a strip lies over a piece. Strip coordinates run along pixel edges."""
+
+    piece: Piece
+    ascender: float  # pixels of the strip, as are the next three
+    baseline: float
+    height: int
+    margin: float
+
+    @property
+    def step(self) -> float:
+        """Level pixels per strip pixel."""
+        return self.piece.ascender / self.ascender
+
+    @property
+    def width(self) -> int:
+        """A multiple of six, so that it can be reduced by a third to whole columns."""
+        return 6 * math.ceil(((self.piece.x[-1] - self.piece.x[0]) / self.step + 2 * self.margin) / 6)
+
+    def level_x(self, x: Floats) -> Floats:
+        return self.piece.x[0] + (x - self.margin) * self.step  # type: ignore[no-any-return]
+
+    def level_boxes(self, boxes: Boxes) -> Boxes:
+        x = self.level_x(boxes[:, [0, 2]])
+        y = self.piece.baseline_at(x.mean(1))[:, None] + (boxes[:, [1, 3]] - self.baseline) * self.step
+        return np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1]])
+
+    def cut(self, pyramid: Pyramid, frame: Frame) -> Pixels:
+        source, scale = pyramid.at_least(frame.scale / self.step)
+        x = self.level_x(np.arange(self.width) + 0.5)
+        along = (frame.to_image(np.column_stack([x, self.piece.baseline_at(x)])) * scale - 0.5).astype(np.float32)
+        down = np.outer(frame.matrix[:, 1] * scale * self.step, np.arange(self.height) + 0.5 - self.baseline).astype(np.float32)
+        # remap takes images below 32,768 pixels a side, so it gets the part of the page that it needs.
+        parts = []
+        for start in range(0, self.width, 8192):
+            points = along[start : start + 8192]
+            left, top = np.maximum(points.min(0) + down.min(1) - 1, 0).astype(int)
+            right, bottom = np.maximum(points.max(0) + down.max(1) + 3, 0).astype(int)
+            area = source[top:bottom, left:right]
+            maps = points[:, 0] + (down[0, :, None] - np.float32(left)), points[:, 1] + (down[1, :, None] - np.float32(top))
+            parts.append(cv2.remap(area, *maps, cv2.INTER_LINEAR) if area.size else np.zeros(maps[0].shape, np.uint8))
+        return parts[0] if len(parts) == 1 else np.hstack(parts)

@@ -1,0 +1,73 @@
+"""Files, bytes and arrays as grey page images with a resolution. Pages are decoded one at a time."""
+
+from __future__ import annotations
+
+import io
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from docanalysis.errors import InputError
+from docanalysis.sources.raster import PageImage, PageSource, RasterPages
+
+Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
+
+__all__ = ["PageImage", "Source", "open_pages", "read_image", "source_name"]
+
+
+def source_name(source: Source) -> str:
+    return os.fspath(source) if isinstance(source, str | os.PathLike) else "image"
+
+
+@contextmanager
+def open_pages(source: Source) -> Iterator[PageSource]:
+    """The pages of a path, a file's bytes, a PIL image or an array (grey, RGB or RGBA). Content decides the format."""
+    name = source_name(source)
+    if isinstance(source, np.ndarray):
+        source = _from_array(source)
+    if isinstance(source, Image.Image):
+        yield RasterPages(source, name)
+        return
+    with _open_file(source) as file:
+        head = file.read(1024)
+        file.seek(0)
+        if not head:
+            raise InputError(f"{name}: the file is empty")
+        if head.lstrip().startswith(b"%PDF-"):
+            from docanalysis.sources.pdf import PdfPages
+
+            with PdfPages(file, name) as pages:
+                yield pages
+        else:
+            yield RasterPages.open(file, name)
+
+
+def read_image(source: Source) -> PageImage:
+    """The first page of a source."""
+    with open_pages(source) as pages:
+        return pages[0]
+
+
+def _open_file(source: str | os.PathLike[str] | bytes) -> BinaryIO:
+    if isinstance(source, bytes):
+        return io.BytesIO(source)
+    try:
+        return Path(source).open("rb")
+    except OSError as error:
+        raise InputError(f"{os.fspath(source)}: {(error.strerror or 'cannot be read').lower()}") from error
+
+
+def _from_array(array: np.ndarray) -> Image.Image:
+    if not array.size or array.ndim not in (2, 3):
+        raise InputError(f"image: an array of shape {array.shape} is no image")
+    if array.dtype not in (np.uint8, np.bool_):
+        array = (array.clip(0) * (255 / (array.max() or 1))).round().astype(np.uint8)
+    try:
+        return Image.fromarray(array[..., 0] if array.shape[2:] == (1,) else array)
+    except TypeError as error:
+        raise InputError(f"image: an array of shape {array.shape} is no image") from error

@@ -1,0 +1,120 @@
+"""Write trained weights as the int8 ONNX network that the package ships."""
+
+from __future__ import annotations
+
+import argparse
+import random
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+from onnxruntime import quantization
+from torch import Tensor, nn
+
+from docanalysis.ocr.network import SHIPPED
+from docanalysis.ocr.strip import HEIGHT
+from training import weights
+from training.alphabet import ALPHABET
+from training.compose import Compositor
+from training.model import MEMORY, LineNetwork
+from training.samples import synthetic
+
+
+class Graph:
+    """Built node by node: PyTorch's exporters can't pass line lengths to the LSTM."""
+
+    def __init__(self) -> None:
+        self.nodes: list[onnx.NodeProto] = []
+        self.constants: list[TensorProto] = []
+
+    def add(self, operator: str, *inputs: str | np.ndarray | Tensor, output: str = "", **attributes: object) -> str:
+        names = []
+        for value in inputs:
+            if not isinstance(value, str):
+                array = value.detach().numpy() if isinstance(value, Tensor) else value
+                self.constants.append(numpy_helper.from_array(array, value := f"constant{len(self.constants)}"))
+            names.append(value)
+        name = f"{operator}{len(self.nodes)}"
+        self.nodes.append(helper.make_node(operator, names, [output or name], name, **attributes))
+        return output or name
+
+    def convolution(self, source: str, block: nn.Sequential) -> str:
+        fused = nn.utils.fuse_conv_bn_eval(block[0], block[1])
+        options = {"strides": fused.stride, "pads": fused.padding * 2, "dilations": fused.dilation}
+        return self.add("Relu", self.add("Conv", source, fused.weight, fused.bias, **options))
+
+
+def _gates(memory: nn.LSTM, name: str) -> np.ndarray:
+    """Both directions' parameters, with the gates in ONNX's order."""
+    both = [getattr(memory, f"{name}_l0{suffix}").detach().numpy() for suffix in ("", "_reverse")]
+    return np.stack([np.concatenate([np.split(array, 4)[gate] for gate in (0, 3, 1, 2)]) for array in both])
+
+
+def to_onnx(network: LineNetwork) -> onnx.ModelProto:
+    graph, features = Graph(), "strips"
+    for block in network.trunk.stem:
+        features = graph.convolution(features, block)
+    for block in network.trunk.blocks:
+        features = graph.add("Add", features, graph.convolution(features, block))
+    features = graph.add("Squeeze", graph.add("Transpose", features, perm=(2, 3, 0, 1)), np.array([0]))
+    inputs, hidden, *biases = (_gates(network.memory, name) for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh"))
+    memory = graph.add("LSTM", features, inputs, hidden, np.hstack(biases), "lengths", direction="bidirectional", hidden_size=MEMORY)
+    memory = graph.add("Reshape", graph.add("Transpose", memory, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
+    # Each part has its own product, because the two differ too much in range to share an 8-bit scale.
+    for name, weight, bias in (
+        ("logits", network.character_weights(), network.characters.bias),
+        ("traits", network.traits.weight, network.traits.bias),
+    ):
+        parts = [graph.add("MatMul", *pair) for pair in zip((features, memory), weight.T.split(2 * MEMORY), strict=True)]
+        graph.add("Add", graph.add("Add", parts[0], bias), parts[1], output=name)
+    graph.add("Softmax", "logits", output="characters")
+    declare = helper.make_tensor_value_info
+    body = helper.make_graph(
+        graph.nodes,
+        "line",
+        [declare("strips", TensorProto.FLOAT, ["lines", 1, HEIGHT, "width"]), declare("lengths", TensorProto.INT32, ["lines"])],
+        [declare(name, TensorProto.FLOAT, ["columns", "lines", None]) for name in ("characters", "traits")],
+        graph.constants,
+    )
+    return helper.make_model(body, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+
+
+class Calibration(quantization.CalibrationDataReader):
+    def __init__(self) -> None:
+        random.seed(0)
+        compositor = Compositor(None)
+        batches = [np.stack([synthetic(compositor, 384).image for _ in range(4)])[:, None] for _ in range(30)]
+        self._batches = iter(batches)
+
+    def get_next(self) -> dict[str, np.ndarray] | None:
+        strips = next(self._batches, None)
+        return None if strips is None else {"strips": strips.astype(np.float32), "lengths": np.full(4, 96, np.int32)}
+
+
+def export(network: LineNetwork, output: Path) -> None:
+    model = to_onnx(network.eval())
+    trunk = [node.name for node in model.graph.node[: [node.op_type for node in model.graph.node].index("Transpose")]]
+    # Seven-bit weights: processors without VNNI overflow on eight.
+    options = {"per_channel": True, "reduce_range": True, "weight_type": quantization.QuantType.QInt8}
+    with tempfile.TemporaryDirectory() as folder:
+        static = Path(folder, "static.onnx")
+        quantization.quantize_static(
+            model, static, Calibration(), quantization.QuantFormat.QOperator, nodes_to_quantize=trunk,
+            activation_type=quantization.QuantType.QUInt8, extra_options={"CalibMovingAverage": True}, **options,
+        )  # fmt: skip
+        quantization.quantize_dynamic(
+            static, static, ["LSTM", "MatMul"], extra_options={"DefaultTensorType": TensorProto.FLOAT}, **options
+        )
+        model = onnx.load(static)
+    helper.set_model_props(model, {"alphabet": ALPHABET[1:]})
+    onnx.save(model, output)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("weights", type=Path, nargs="?", default=weights.COMMITTED)
+    parser.add_argument("-o", "--output", type=Path, default=SHIPPED)
+    arguments = parser.parse_args()
+    export(weights.load(arguments.weights), arguments.output)
