@@ -55,12 +55,12 @@ def group_boxes(boxes: Boxes, group: Indices) -> Boxes:
 
 def log_sum_exp(values: Floats, axis: int = -1) -> Floats:
     top = values.max(axis, keepdims=True)
-    return np.log(np.exp(values - top).sum(axis)) + top.squeeze(axis)  # type: ignore[no-any-return]
+    return np.log(np.exp(values - top).sum(axis)) + top.squeeze(axis)
 
 
 def softmax(values: Floats, axis: int = -1) -> Floats:
     raised = np.exp(values - values.max(axis, keepdims=True))
-    return raised / raised.sum(axis, keepdims=True)  # type: ignore[no-any-return]
+    return raised / raised.sum(axis, keepdims=True)
 
 
 def sigmoid(values: Floats) -> Floats:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from os import PathLike
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 
 class Box(NamedTuple):
@@ -24,9 +27,13 @@ class Box(NamedTuple):
         return self.y + self.height
 
     @classmethod
+    def between(cls, left: int, top: int, right: int, bottom: int) -> Box:
+        return cls(left, top, right - left, bottom - top)
+
+    @classmethod
     def around(cls, boxes: Iterable[Box]) -> Box:
         lefts, tops, rights, bottoms = zip(*((x, y, x + w, y + h) for x, y, w, h in boxes), strict=True)
-        return cls(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+        return cls.between(min(lefts), min(tops), max(rights), max(bottoms))
 
 
 @dataclass(frozen=True)
@@ -78,7 +85,7 @@ class Trial(NamedTuple):
     """One font that the font recogniser proposed for a word, and the mono-font reader's verdict."""
 
     round: int
-    font: str
+    face: str
     p: float
     likelihood: float
     verdict: Literal["confirmed", "rejected"]
@@ -151,6 +158,9 @@ class Page:
     skew: float = 0.0  # further degrees, counter-clockwise positive
     blocks: list[Block] = field(default_factory=list)  # in reading order
     warnings: list[str] = field(default_factory=list)
+    source: str | None = None  # the file, where the document is made of several
+    error: str | None = None  # why the page could not be read; it then has no size and no blocks
+    scan: Callable[[], Image] | None = field(default=None, compare=False, repr=False)  # loads the page's grey image
 
     @property
     def text(self) -> str:

@@ -19,6 +19,10 @@ class InputError(DocanalysisError):
     exit_status = 3
 
 
+class UnknownFormatError(InputError):
+    """A file is no image and no PDF."""
+
+
 class MissingProgramError(DocanalysisError):
     """An optional program or package is not installed."""
 

@@ -63,7 +63,9 @@ def _raster(shaper: Shaper, glyph: int, scale: float, slanted: bool) -> Raster |
         ink = cv2.warpAffine(ink, np.array([[1, -0.23, 0.23 * rows], [0, 1, 0]]), (columns + rows // 4 + 2, rows))
         left += 0.23 * (raster.top - rows - EM / 4)
     size = max(round(ink.shape[1] * scale), 1), max(round(ink.shape[0] * scale), 1)
-    return Raster(cv2.resize(ink, size, interpolation=cv2.INTER_AREA), round(left * scale), round(raster.top * scale), 0)
+    return Raster(
+        cv2.resize(ink, size, interpolation=cv2.INTER_AREA), round(left * scale), round(raster.top * scale), 0
+    )
 
 
 @dataclass(frozen=True)
@@ -251,8 +253,15 @@ class Setter:
         self.typed = base.shaper.face.mono and random.random() < 0.6
         self.wobble = random.uniform(0.5, 2) if self.typed else random.choice([0, 0, 0.4, 0.8])  # pixels
         self.fade = random.uniform(0.1, 0.6) if self.typed else random.choice([0, 0, 0, 0.25])
-        self.features = {"onum": random.random() < 0.3, "liga": random.random() < 0.8, "kern": random.random() < 0.7, "calt": False}
-        self.gap = random.choices([random.uniform(0.19, 0.36), random.uniform(0.3, 0.6), random.uniform(0.6, 1.3)], [6, 3, 0.5])[0]
+        self.features = {
+            "onum": random.random() < 0.3,
+            "liga": random.random() < 0.8,
+            "kern": random.random() < 0.7,
+            "calt": False,
+        }
+        self.gap = random.choices(
+            [random.uniform(0.19, 0.36), random.uniform(0.3, 0.6), random.uniform(0.6, 1.3)], [6, 3, 0.5]
+        )[0]
         self.loose_marks = random.uniform(0.05, 0.2) if random.random() < 0.2 else 0
         self.drawn_smallcaps = random.choice([0, 0, 0.7, 0.75, 0.8])  # 0: the face's own, where it has them
         self.pending: tuple[float, float] | None = None  # a space that counts once a word follows

@@ -21,6 +21,10 @@ from training.compose import Compositor
 from training.model import MEMORY, LineNetwork
 from training.samples import synthetic
 
+declare = helper.make_tensor_value_info
+# Seven-bit weights: processors without VNNI overflow on eight.
+INT8 = {"per_channel": True, "reduce_range": True, "weight_type": quantization.QuantType.QInt8}
+
 
 class Graph:
     """Built node by node: PyTorch's exporters can't pass line lengths to the LSTM."""
@@ -39,6 +43,10 @@ class Graph:
         name = f"{operator}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, names, [output or name], name, **attributes))
         return output or name
+
+    def model(self, inputs: list[onnx.ValueInfoProto], outputs: list[onnx.ValueInfoProto]) -> onnx.ModelProto:
+        body = helper.make_graph(self.nodes, "network", inputs, outputs, self.constants)
+        return helper.make_model(body, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
     def convolution(self, source: str, block: nn.Sequential) -> str:
         fused = nn.utils.fuse_conv_bn_eval(block[0], block[1])
@@ -59,26 +67,30 @@ def to_onnx(network: LineNetwork) -> onnx.ModelProto:
     for block in network.trunk.blocks:
         features = graph.add("Add", features, graph.convolution(features, block))
     features = graph.add("Squeeze", graph.add("Transpose", features, perm=(2, 3, 0, 1)), np.array([0]))
-    inputs, hidden, *biases = (_gates(network.memory, name) for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh"))
-    memory = graph.add("LSTM", features, inputs, hidden, np.hstack(biases), "lengths", direction="bidirectional", hidden_size=MEMORY)
+    inputs, hidden, *biases = (
+        _gates(network.memory, name) for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
+    )
+    memory = graph.add(
+        "LSTM", features, inputs, hidden, np.hstack(biases), "lengths", direction="bidirectional", hidden_size=MEMORY
+    )
     memory = graph.add("Reshape", graph.add("Transpose", memory, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
     # Each part has its own product, because the two differ too much in range to share an 8-bit scale.
     for name, weight, bias in (
         ("logits", network.character_weights(), network.characters.bias),
         ("traits", network.traits.weight, network.traits.bias),
     ):
-        parts = [graph.add("MatMul", *pair) for pair in zip((features, memory), weight.T.split(2 * MEMORY), strict=True)]
+        parts = [
+            graph.add("MatMul", *pair) for pair in zip((features, memory), weight.T.split(2 * MEMORY), strict=True)
+        ]
         graph.add("Add", graph.add("Add", parts[0], bias), parts[1], output=name)
     graph.add("Softmax", "logits", output="characters")
-    declare = helper.make_tensor_value_info
-    body = helper.make_graph(
-        graph.nodes,
-        "line",
-        [declare("strips", TensorProto.FLOAT, ["lines", 1, HEIGHT, "width"]), declare("lengths", TensorProto.INT32, ["lines"])],
+    return graph.model(
+        [
+            declare("strips", TensorProto.FLOAT, ["lines", 1, HEIGHT, "width"]),
+            declare("lengths", TensorProto.INT32, ["lines"]),
+        ],
         [declare(name, TensorProto.FLOAT, ["columns", "lines", None]) for name in ("characters", "traits")],
-        graph.constants,
     )
-    return helper.make_model(body, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
 
 
 class Calibration(quantization.CalibrationDataReader):
@@ -96,16 +108,14 @@ class Calibration(quantization.CalibrationDataReader):
 def export(network: LineNetwork, output: Path) -> None:
     model = to_onnx(network.eval())
     trunk = [node.name for node in model.graph.node[: [node.op_type for node in model.graph.node].index("Transpose")]]
-    # Seven-bit weights: processors without VNNI overflow on eight.
-    options = {"per_channel": True, "reduce_range": True, "weight_type": quantization.QuantType.QInt8}
     with tempfile.TemporaryDirectory() as folder:
         static = Path(folder, "static.onnx")
         quantization.quantize_static(
             model, static, Calibration(), quantization.QuantFormat.QOperator, nodes_to_quantize=trunk,
-            activation_type=quantization.QuantType.QUInt8, extra_options={"CalibMovingAverage": True}, **options,
+            activation_type=quantization.QuantType.QUInt8, extra_options={"CalibMovingAverage": True}, **INT8,
         )  # fmt: skip
         quantization.quantize_dynamic(
-            static, static, ["LSTM", "MatMul"], extra_options={"DefaultTensorType": TensorProto.FLOAT}, **options
+            static, static, ["LSTM", "MatMul"], extra_options={"DefaultTensorType": TensorProto.FLOAT}, **INT8
         )
         model = onnx.load(static)
     helper.set_model_props(model, {"alphabet": ALPHABET[1:]})

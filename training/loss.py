@@ -31,7 +31,9 @@ def _text_loss(logits: Tensor, samples: list[Sample]) -> tuple[Tensor, float]:
     allowed = (log_p.detach() + torch.from_numpy(barrier)).requires_grad_()
     targets = torch.from_numpy(np.concatenate([sequence[1:] for _, sequence in labels]))
     lengths = [len(sequence) - 1 for _, sequence in labels]
-    losses = functional.ctc_loss(allowed, targets, [count] * len(samples), lengths, reduction="none", zero_infinity=True)
+    losses = functional.ctc_loss(
+        allowed, targets, [count] * len(samples), lengths, reduction="none", zero_infinity=True
+    )
     # PyTorch's gradient assumes a plain log-softmax, so take the posterior from it and apply that.
     posterior = allowed.detach().exp() - torch.autograd.grad(losses.sum(), allowed)[0]
     known = torch.tensor([sample.text is not None for sample in samples]) & (losses > 0)

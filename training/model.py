@@ -15,7 +15,9 @@ MEMORY = 128
 
 
 def _convolution(source: int, target: int, kernel: tuple[int, int], **options: object) -> nn.Sequential:
-    return nn.Sequential(nn.Conv2d(source, target, kernel, bias=False, **options), nn.BatchNorm2d(target), nn.ReLU(True))
+    return nn.Sequential(
+        nn.Conv2d(source, target, kernel, bias=False, **options), nn.BatchNorm2d(target), nn.ReLU(True)
+    )
 
 
 class Trunk(nn.Module):

@@ -28,4 +28,6 @@ class Muon:
             velocity.lerp_(parameter.grad, 1 - self.momentum)
             update = _orthogonal(parameter.grad.lerp(velocity, self.momentum).flatten(1))
             # Scaled to the size of an Adam step, so that both share one rate.
-            parameter.mul_(1 - rate * self.decay).sub_(update.reshape(parameter.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5)
+            parameter.mul_(1 - rate * self.decay).sub_(
+                update.reshape(parameter.shape), alpha=rate * 0.2 * max(update.shape) ** 0.5
+            )

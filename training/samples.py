@@ -47,7 +47,7 @@ def _window(canvas: np.ndarray, top: int, height: int) -> np.ndarray:
     return window
 
 
-def _with_neighbours(line: SetLine, top: int, height: int) -> np.ndarray:
+def with_neighbours(line: SetLine, top: int, height: int) -> np.ndarray:
     window = _window(line.canvas, top, height)
     leading = random.triangular(0.92, 1.45, 1.15) * EM
     for side in (-1, 1):
@@ -64,14 +64,18 @@ def _with_neighbours(line: SetLine, top: int, height: int) -> np.ndarray:
     return window
 
 
-def _photograph(ink: np.ndarray, width: int) -> np.ndarray:
+def printed_and_scanned(ink: np.ndarray) -> np.ndarray:
     severity = random.choices([0, random.uniform(0.2, 0.7), 1], [1, 4, 4])[0]
     if severity and random.random() < 0.55:
         ink = wear.press(ink)
     if severity:
         ink = wear.soil(ink)
     em = random.choices([random.uniform(13, 20), random.uniform(19, 32), random.uniform(30, 56)], [1, 3.5, 5])[0]
-    grey = wear.scan(ink, em / EM, em, severity)
+    return wear.scan(ink, em / EM, em, severity)
+
+
+def _photograph(ink: np.ndarray, width: int) -> np.ndarray:
+    grey = printed_and_scanned(ink)
     method = cv2.INTER_AREA if len(grey) > HEIGHT and random.random() < 0.6 else cv2.INTER_LINEAR
     image = cv2.resize(grey, (width, HEIGHT), interpolation=method)
     if random.random() < 0.5:
@@ -99,7 +103,7 @@ def synthetic(compositor: Compositor, width: int) -> Sample:
     else:
         line = compositor.set_line(base, canvas_width, margin)
     top = CANVAS_BASELINE - round((BASELINE + shift * ASCENDER) / scale)
-    ink = _with_neighbours(line, top, height).astype(np.float32) / 255
+    ink = with_neighbours(line, top, height).astype(np.float32) / 255
     bent = random.random() < 0.25
     if bent:
         ink = wear.bend(ink, random.uniform(0.4, 1.3))

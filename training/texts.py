@@ -26,9 +26,13 @@ NUMBERS = (
     "#.#.# ##th #st #nd #rd 20##a -#.## +## #½ #¼ #¾ ###### p.## n°## in-#° A# B## ##mm #x# (#.##) ±#.# <0.0# ##; 1 1 11 I"
 ).split()
 SHORT = (
-    "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff. "
-    "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * † ¶ © ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
-).replace(" …", "").split()
+    (
+        "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff. "
+        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * † ¶ © ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
+    )
+    .replace(" …", "")
+    .split()
+)
 ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XVI XVIII XIX XX XXIII XL LII CXI MDCCC".split()
 
 
@@ -89,7 +93,11 @@ def _spelled(language: str) -> str:
     if language == "de" and random.random() < 0.4:
         word = word.replace("ss", "ß")
     if language in ("fr", "it", "ca") and word[0] in "aeéiouh" and random.random() < 0.35:
-        word = random.choice(["l", "d", "qu", "n", "s", "j"] if language == "fr" else ["l", "dell", "un", "d"]) + "'" + word
+        word = (
+            random.choice(["l", "d", "qu", "n", "s", "j"] if language == "fr" else ["l", "dell", "un", "d"])
+            + "'"
+            + word
+        )
     if language == "es" and random.random() < 0.025:
         word = random.choice("¿¡") + word.title()
     if random.random() < 0.03:
@@ -121,7 +129,7 @@ def prose(language: str) -> Iterator[str]:
         if random.random() < 0.07:
             opening, closing = random.choice(QUOTES)
             word = random.choice([opening + word, word + closing, opening + word + closing])
-            if word.endswith(closing) and closing in "”’\"" and random.random() < 0.4:
+            if word.endswith(closing) and closing in '”’"' and random.random() < 0.4:
                 word = word[:-1] + random.choice(",.,.!?") + closing
         if random.random() < 0.16 and word[-1] not in ".,;":
             word += random.choice(STOPS)
@@ -132,7 +140,11 @@ class Texts:
     """Streams of words: mostly generated prose, some references, transcribed lines and program code."""
 
     def __init__(self, corpus: Path | None) -> None:
-        code = [word for path in sorted(Path(sysconfig.get_path("stdlib")).glob("[a-s]*.py")) for word in path.read_text().split()]
+        code = [
+            word
+            for path in sorted(Path(sysconfig.get_path("stdlib")).glob("[a-s]*.py"))
+            for word in path.read_text().split()
+        ]
         self.passages = [(0.025, code)]
         if corpus:
             references = map(json.loads, (corpus / "references.jsonl").read_text().splitlines())

@@ -10,6 +10,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -21,6 +22,7 @@ from training.compose import Compositor
 from training.loss import batch_loss
 from training.model import LineNetwork
 from training.muon import Muon
+from training.real import RealLines, styled_lines, transcribed_lines
 from training.samples import Sample, synthetic
 
 SHAPES = {(26, 352): 7, (72, 128): 1, (13, 704): 2}  # (lines, width): how often
@@ -96,7 +98,10 @@ def train(network: LineNetwork, source: Source, options: argparse.Namespace) -> 
         adam.step()
         network.zero_grad()
         if step % 10 == 0:
-            blend(*([v for v in model.state_dict().values() if v.is_floating_point()] for model in (average, network)), None)
+            blend(
+                *([v for v in model.state_dict().values() if v.is_floating_point()] for model in (average, network)),
+                None,
+            )
         if time.monotonic() - logged > 60:
             logged, steps, batches = time.monotonic(), totals.pop("steps"), totals.pop("batches")
             losses = " ".join(f"{name} {total / steps:.4f}" for name, total in totals.items())
@@ -121,7 +126,11 @@ def main() -> None:
     compositor = Compositor(options.corpus)
     faces = len(compositor.shapers)
     network = weights.load(options.resume, faces) if options.resume else LineNetwork(faces)
-    train(network, lambda width: synthetic(compositor, width), options)
+    sources: dict[Source, float] = {partial(synthetic, compositor): 0.79}
+    if options.corpus and options.resume:  # placing the real lines' text takes a network that reads
+        sources[RealLines(transcribed_lines(options.corpus / "train")).sample] = 0.18
+        sources[RealLines(styled_lines(options.corpus / "train/styles")).sample] = 0.03
+    train(network, lambda width: random.choices(list(sources), list(sources.values()))[0](width), options)
 
 
 if __name__ == "__main__":

@@ -41,7 +41,7 @@ def press(ink: np.ndarray) -> np.ndarray:
     soft = blur(ink, random.uniform(0.9, 2.1))
     rough = noise(ink.shape, random.choice([1, 1.5, 2.5])) * random.uniform(0.02, 0.2)
     rough += noise(ink.shape, random.choice([4, 9, 25])) * random.uniform(0, 0.17)
-    level = random.triangular(0.16, 0.68, 0.42)
+    level = random.triangular(0.16, 0.63, 0.41)
     return np.clip((soft * (1 + 1.3 * rough) - level) * random.uniform(2.5, 7) + 0.5, 0, 1) * (soft > 0.03)
 
 
@@ -58,6 +58,10 @@ def soil(ink: np.ndarray) -> np.ndarray:
     if random.random() < 0.12:
         verso = np.roll(ink[:, ::-1], random.randrange(rows), 0)
         ink = np.maximum(ink, blur(verso, 2) * random.uniform(0.08, 0.4))
+    if random.random() < 0.015:  # what is left of highlighting or a stain
+        left = random.randrange(columns)
+        tinted = ink[random.randrange(rows // 4) :, left : left + random.randint(60, 400)]
+        np.maximum(tinted, random.uniform(0.1, 0.35), out=tinted)
     return ink
 
 
@@ -67,8 +71,10 @@ def scan(ink: np.ndarray, scale: float, em: float, severity: float) -> np.ndarra
     if severity:
         ink = blur(ink, 0.25 + random.random() * severity * min(em / 24, 1.4))
     if em > 21 and random.random() < 0.36:
-        level = random.triangular(0.24, 0.6, 0.45) * min(float(ink.max()) + 0.05, 1)
-        level += noise(ink.shape, 25) * 0.04 * severity + noise(ink.shape, random.choice([0, 1])) * random.uniform(0, 0.08)
+        level = random.triangular(0.22, 0.58, 0.42) * min(float(ink.max()) + 0.05, 1)
+        level += noise(ink.shape, 25) * 0.04 * severity + noise(ink.shape, random.choice([0, 1])) * random.uniform(
+            0, 0.08
+        )
         return (ink > np.maximum(level, 0.12)).astype(np.uint8) * 255
     contrast = random.uniform(1 - 0.7 * severity, 1) * 220
     ink = ink ** random.uniform(0.75, 1.3) * contrast + 20

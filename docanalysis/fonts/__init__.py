@@ -1,0 +1,1 @@
+"""Faces, their catalogue, glyph descriptors and the omni-char font recogniser."""

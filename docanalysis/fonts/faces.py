@@ -46,9 +46,23 @@ class Face:
         if not all(self.draw(letter) for letter in string.ascii_letters):
             raise InputError(f"{path}: the font does not draw all of a-z and A-Z")
 
+    @classmethod
+    def all_in(cls, path: Path) -> list[Face]:
+        """The faces of a collection, the named instances of a variable font, or the one face of any other file."""
+        first = cls(path)
+        if instances := first._face.style_flags >> 16:
+            return [cls(path, number << 16) for number in range(1, instances + 1)]
+        return [first, *(cls(path, index) for index in range(1, first._face.num_faces))]
+
     @property
     def name(self) -> str:
-        return self.family if self.style in ("Regular", "Roman", "Normal") else f"{self.family} {self.style}"
+        style = self.style
+        # Some files give every weight of a family the same style name.
+        if self.bold and not re.search("bold|demi|black|heavy|dark|poster", f"{self.family} {style}", re.IGNORECASE):
+            style = "Bold Italic" if self.italic else "Bold"
+        elif self.italic and not re.search("ita|obl|slant", f"{self.family} {style}", re.IGNORECASE):
+            style = "Italic"
+        return self.family if style in ("Regular", "Roman", "Normal") else f"{self.family} {style}"
 
     def has(self, character: str) -> bool:
         return bool(self._face.get_char_index(ord(character)))

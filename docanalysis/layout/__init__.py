@@ -1,4 +1,8 @@
-"""The page analyzer: from a grey page to text lines in reading order. Each stage can be called on its own."""
+"""The page analyzer: from a grey page to text lines in reading order. Each stage can be called on its own.
+
+`survey` finds the pieces of lines and `arrange` puts them in order. A reader works between the two, so that specks
+and misjudged heights do not disturb the order.
+"""
 
 from __future__ import annotations
 
@@ -7,51 +11,69 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Pixels, weighted_median
+from docanalysis.arrays import Boxes, Floats, Pixels, members, weighted_median
 from docanalysis.layout.binarize import binarize, flatten, threshold
 from docanalysis.layout.blocks import split_paragraphs, stack_lines
-from docanalysis.layout.columns import join_lines
-from docanalysis.layout.graphics import sort_marks
-from docanalysis.layout.lines import TextLine, make_lines
+from docanalysis.layout.columns import GAP_STEPS, join_lines
+from docanalysis.layout.graphics import Marks, sort_marks
+from docanalysis.layout.lines import Piece, as_phrases, make_pieces
 from docanalysis.layout.order import reading_order
 from docanalysis.layout.orient import Frame, Pyramid, find_frame
-from docanalysis.layout.phrases import Phrases, find_phrases
+from docanalysis.layout.phrases import absorb_satellites, find_phrases
 
-__all__ = ["Layout", "Region", "analyze_layout", "binarize", "find_frame", "flatten", "segment"]
+__all__ = ["Region", "Survey", "arrange", "binarize", "find_frame", "find_pieces", "flatten", "survey"]
+
+
+@dataclass(frozen=True)
+class Survey:
+    ink: Pyramid
+    frame: Frame
+    skew: float  # degrees: the frame's, refined by the baselines found in it
+    marks: Marks
+    pieces: list[Piece]
 
 
 @dataclass(frozen=True)
 class Region:
-    """A paragraph, or a picture if it has no lines. The box is in the level frame."""
+    """A paragraph, or a picture if it has no lines. A line is its pieces' numbers from left to right."""
 
-    box: Floats
-    lines: list[TextLine]
-
-
-@dataclass(frozen=True)
-class Layout:
-    ink: Pyramid
-    frame: Frame
-    skew: float  # degrees: the frame's, refined by the baselines found in it
-    regions: list[Region]  # in reading order
-
-    @property
-    def lines(self) -> list[TextLine]:
-        return [line for region in self.regions for line in region.lines]
+    box: Floats  # in the level frame
+    lines: list[list[int]]
 
 
-def analyze_layout(grey: Pixels) -> Layout:
+def survey(grey: Pixels) -> Survey:
     ink = Pyramid(flatten(grey))
-    return segment(ink, find_frame(ink))
+    return find_pieces(ink, find_frame(ink))
 
 
-def segment(ink: Pyramid, frame: Frame) -> Layout:
+def find_pieces(ink: Pyramid, frame: Frame) -> Survey:
     marks = sort_marks(threshold(ink.level(frame), 0.45))
     phrases, initials = find_phrases(marks)
     if phrases is None:
-        return Layout(ink, frame, frame.skew, [Region(box, []) for box in marks.pictures])
+        return Survey(ink, frame, frame.skew, marks, [])
+    lines = absorb_satellites(join_lines(phrases, marks, GAP_STEPS[:3])[0])
+    slope = weighted_median(lines.slopes, lines.counts.astype(float) ** 2)
+    return Survey(
+        ink, frame, frame.skew - math.degrees(math.atan(slope)), marks, make_pieces(lines, initials, marks.size)
+    )
+
+
+def arrange(pieces: list[Piece], marks: Marks) -> list[Region]:
+    """Paragraphs and pictures in reading order."""
+    running = np.flatnonzero([not piece.initial for piece in pieces])
+    if not len(running):
+        return [Region(piece.box, [[index]]) for index, piece in enumerate(pieces)] + [
+            Region(box, []) for box in marks.pictures
+        ]
+    phrases = as_phrases([pieces[index] for index in running])
     joined, gutters = join_lines(phrases, marks)
-    lines, cores = make_lines(joined, initials, marks.size), joined.cores
+    line_of = np.zeros(len(running), int)
+    line_of[phrases.group] = joined.group
+    lines = [sorted(running[own].tolist(), key=lambda index: pieces[index].x[0]) for own in members(line_of)]
+    cores = joined.cores.copy()
+    for index, piece in enumerate(pieces):
+        if piece.initial:
+            lines[_make_room(cores, piece.box)].insert(0, index)
     stacks = stack_lines(cores, marks.horizontal_rules, gutters)
     boxes = np.vstack([[_around(cores[stack]) for stack in stacks], marks.pictures])
     regions = []
@@ -61,12 +83,19 @@ def segment(ink: Pyramid, frame: Frame) -> Layout:
             continue
         for paragraph in split_paragraphs(stacks[index], cores):
             regions.append(Region(_around(cores[paragraph]), [lines[line] for line in paragraph]))
-    return Layout(ink, frame, frame.skew + _residual_skew(joined), regions)
+    return regions
 
 
-def _around(boxes: Floats) -> Floats:
-    return np.r_[boxes[:, :2].min(0), boxes[:, 2:].max(0)]  # type: ignore[no-any-return]
+def _make_room(cores: Boxes, initial: Floats) -> int:
+    """Widen the lines beside a drop capital over it, so that they are no indents. Returns the first of them."""
+    heights = cores[:, 3] - cores[:, 1]
+    beside = (
+        (cores[:, 3] > initial[1]) & (cores[:, 1] < initial[3]) & (np.abs(cores[:, 0] - initial[2]) < 2.5 * heights)
+    )
+    first = int(np.hypot(*(cores[:, :2] - initial[[2, 1]]).T).argmin())
+    cores[beside, 0] = initial[0]
+    return first
 
 
-def _residual_skew(lines: Phrases) -> float:
-    return -math.degrees(math.atan(weighted_median(lines.slopes, lines.counts.astype(float) ** 2)))
+def _around(boxes: Boxes) -> Floats:
+    return np.r_[boxes[:, :2].min(0), boxes[:, 2:].max(0)]

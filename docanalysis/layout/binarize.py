@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from docanalysis.arrays import Pixels
+from docanalysis.layout.components import components, letter_size
 
 PAPER_GRID = 450  # cells along the longer side in which the paper is measured
 
@@ -18,7 +19,9 @@ def square(size: float) -> Pixels:
 def resized(image: Pixels, scale: float) -> Pixels:
     """Scale by exactly `scale`. Halving first is several times faster than area averaging at any ratio."""
     while scale <= 0.5 and min(image.shape) > 1:
-        image = cv2.resize(image[: len(image) & ~1, : image.shape[1] & ~1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        image = cv2.resize(
+            image[: len(image) & ~1, : image.shape[1] & ~1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+        )
         scale *= 2
     if scale == 1 or min(image.shape) * scale < 1:
         return image
@@ -33,7 +36,7 @@ def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
     if not solid.any():
         return None
     result = None
-    for outline in cv2.findContours(dark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)
         if min(width, height) < 6 or width * height < 200:
             continue
@@ -47,13 +50,16 @@ def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
             continue
         result = grey.copy() if result is None else result
         ground = float(np.median(area[inside > 0]))
-        turned = cv2.convertScaleAbs(cv2.subtract(area, np.full_like(area, ground)), alpha=paper / max(paper - ground, 1))
+        turned = cv2.convertScaleAbs(
+            cv2.subtract(area, np.full_like(area, ground)), alpha=paper / max(paper - ground, 1)
+        )
         np.copyto(result[window], cv2.subtract(np.full_like(area, paper), turned), where=inside > 0)
         cv2.polylines(result, [cv2.convexHull(outline) * step + step // 2], True, (float(paper),), 2 * step + 1)
     return result
 
 
 def _holds_light_type(area: Pixels, inside: Pixels) -> bool:
+    area = cv2.blur(area, (3, 3))  # the ground may be a halftone
     values = area[inside > 0][::3]
     if len(values) < 50:
         return False
@@ -61,9 +67,12 @@ def _holds_light_type(area: Pixels, inside: Pixels) -> bool:
     contrast = lightest - ground
     if contrast < 60 or ground - darkest > 0.35 * contrast or np.mean(np.abs(values - ground) < 0.15 * contrast) < 0.55:
         return False
-    _, _, stats, _ = cv2.connectedComponentsWithStats(((area > ground + contrast / 2) & (inside > 0)).astype(np.uint8))
-    letters = (stats[1:, 3] >= 7) & (stats[1:, 2] < 6 * stats[1:, 3])
-    return bool(letters.sum() >= 3 and stats[1:, 4][letters].sum() > 0.6 * stats[1:, 4].sum())
+    boxes, areas, _ = components(((area > ground + contrast / 2) & (inside > 0)).astype(np.uint8))
+    size, letters = letter_size(boxes)
+    filled = areas[letters] / (boxes[letters, 2:] - boxes[letters, :2]).prod(1)
+    return bool(
+        size >= 6 and len(letters) >= 3 and areas[letters].sum() > 0.75 * areas.sum() and np.median(filled) < 0.66
+    )
 
 
 def flatten(grey: Pixels) -> Pixels:
@@ -84,7 +93,7 @@ def flatten(grey: Pixels) -> Pixels:
     paper = np.maximum(paper, np.uint8(0.25 * paper.max() + 1))
     ink = cv2.bitwise_not(cv2.divide(grey, cv2.resize(paper, grey.shape[::-1]), scale=255))
     grain = float(np.median(ink[::8, ::8]))  # the lightest pixels are lighter than the paper
-    return cv2.subtract(ink, (grain,), dst=ink) if 0 < grain < 64 else ink  # type: ignore[call-overload,no-any-return]
+    return cv2.subtract(ink, (grain,), dst=ink) if 0 < grain < 64 else ink  # type: ignore[call-overload]
 
 
 def threshold(ink: Pixels, share: float = 0.5) -> Pixels:

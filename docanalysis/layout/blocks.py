@@ -21,13 +21,17 @@ def stack_lines(lines: Boxes, rules: Boxes, gutters: Boxes) -> list[Indices]:
     np.minimum.at(nearest_above, lower, pitch)
     direct = (pitch < nearest_below[upper] + unit) & (pitch < nearest_above[lower] + unit)
     upper, lower, pitch, unit = upper[direct], lower[direct], pitch[direct], unit[direct]
-    alone = (np.bincount(upper, minlength=len(lines))[upper] == 1) & (np.bincount(lower, minlength=len(lines))[lower] == 1)
+    alone = (np.bincount(upper, minlength=len(lines))[upper] == 1) & (
+        np.bincount(lower, minlength=len(lines))[lower] == 1
+    )
     usual = np.minimum(nearest_above[upper], nearest_below[lower])
     close = (pitch < 4.2 * unit) & (pitch < 1.22 * usual + 0.1 * unit) & ((pitch < 2.6 * unit) | (usual < 1.2 * pitch))
     # A line that reaches across a gutter's end is above or below the columns, not in one.
     flanks = (gutters[:, 1] < lines[:, 3:4]) & (lines[:, 1:2] < gutters[:, 3])
     spans = (lines[:, 0:1] < gutters[:, 0]) & (gutters[:, 0] < lines[:, 2:3])
     leaves = (flanks[upper] & spans[lower]).any(1) | (flanks[lower] & spans[upper]).any(1)
+    widths = lines[:, 2] - lines[:, 0]
+    leaves &= np.maximum(widths[upper], widths[lower]) > 1.6 * np.minimum(widths[upper], widths[lower])
     linked = alone & close & ~leaves & (np.maximum(heights[upper], heights[lower]) < 1.25 * unit)
     return [stack[np.argsort(lines[stack, 3])] for stack in members(groups(len(lines), upper[linked], lower[linked]))]
 
@@ -44,8 +48,14 @@ def split_paragraphs(stack: Indices, lines: Boxes) -> list[Indices]:
     indent = left - left.min()
     indented = indent > 0.7 * unit
     after_short = indented[1:][short[:-1]]
-    if indented.any() and (after_short.mean() < 0.35 if len(after_short) > 1 else indented.mean() > 0.5) and not indented[~short].all():
+    if (
+        indented.any()
+        and (after_short.mean() < 0.35 if len(after_short) > 1 else indented.mean() > 0.5)
+        and not indented[~short].all()
+    ):
         starts = ~indented[1:] & (indented[:-1] | short[:-1])
     else:
-        starts = (np.diff(indent) > 0.7 * unit) | (short[:-1] & indented[1:] & (np.diff(indent) > -0.7 * unit) & ~np.r_[indented[2:], True])
+        starts = (np.diff(indent) > 0.7 * unit) | (
+            short[:-1] & indented[1:] & (np.diff(indent) > -0.7 * unit) & ~np.r_[indented[2:], True]
+        )
     return np.split(stack, np.flatnonzero(starts) + 1)

@@ -11,7 +11,7 @@ import numpy as np
 from docanalysis.arrays import Boxes, Floats, Indices, Mask
 from docanalysis.layout.components import neighbours
 from docanalysis.layout.graphics import Marks
-from docanalysis.layout.phrases import Phrases, absorb_satellites, crosses
+from docanalysis.layout.phrases import Phrases, crosses
 
 PROSE_WIDTH = 15  # the narrowest column of running text
 LIST_WIDTH = 10  # the narrowest column of an index, which also has to be long
@@ -31,13 +31,13 @@ def _valleys(obstacles: Boxes, left: Floats, right: Floats, y: Floats, unit: Flo
         bottom = np.where(blocking & ~above, obstacles[:, 1], 1e5).min(1)
         strips.append(np.column_stack([x, top, x, bottom]))
     stacked = np.stack(strips)
-    return stacked[(stacked[..., 3] - stacked[..., 1]).argmax(0), np.arange(len(y))]  # type: ignore[no-any-return]
+    return stacked[(stacked[..., 3] - stacked[..., 1]).argmax(0), np.arange(len(y))]
 
 
 def _spanned(valleys: Boxes, left: Floats, right: Floats, y: Floats) -> Mask:
     """Valleys x gaps: whether the valley runs through the gap."""
     x = valleys[:, :1]
-    return (left <= x) & (x <= right) & (valleys[:, 1:2] < y) & (y < valleys[:, 3:4])  # type: ignore[no-any-return]
+    return (left <= x) & (x <= right) & (valleys[:, 1:2] < y) & (y < valleys[:, 3:4])
 
 
 class _Gaps:
@@ -70,7 +70,7 @@ class _Gaps:
         """The gutters through gaps up to a width, as boxes of no width."""
         open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest))
         rules = self.marks.horizontal_rules
-        obstacles = np.vstack([self.phrases.cores, rules, self.marks.pictures])
+        obstacles = np.vstack([self.phrases.cores, rules])
         found = np.zeros((0, 4))
         for batch in np.array_split(open_, len(open_) // 500 + 1):
             valleys = _valleys(obstacles, self.left[batch], self.right[batch], self.y[batch], self.unit[batch])
@@ -101,12 +101,14 @@ class _Gaps:
             return True
         # Cells of a row share a baseline and a size; marginal notes and side bars don't.
         first, second = self.first[gaps], self.second[gaps]
-        level = np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.3 * unit
+        level = (
+            np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.3 * unit
+        )
         sizes = [_quantile(phrases.ascenders[side], 0.6) for side in (left, right)]
         return bool(narrow > 4 and (level.sum() < 0.6 * rows or max(sizes) > 1.22 * min(sizes)))
 
     def parted_by(self, gutters: Boxes) -> Mask:
-        return _spanned(gutters, self.left, self.right, self.y).any(0)  # type: ignore[no-any-return]
+        return _spanned(gutters, self.left, self.right, self.y).any(0)
 
 
 def _quantile(values: Floats, share: float) -> float:
@@ -119,7 +121,7 @@ def _labels(gaps: _Gaps) -> Mask:
     before = np.full(len(widths), np.inf)
     np.minimum.at(before, gaps.second, gaps.width)
     short = (widths[gaps.first] < 4 * gaps.unit) & (widths[gaps.second] > 8 * gaps.unit)
-    return short & (gaps.width < 4) & (gaps.width < 2 * before[gaps.first]) & (before[gaps.first] > 1.2) & ~gaps.ruled  # type: ignore[no-any-return]
+    return short & (gaps.width < 4) & (gaps.width < 2 * before[gaps.first]) & (before[gaps.first] > 1.2) & ~gaps.ruled
 
 
 def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
@@ -138,16 +140,16 @@ def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
     return trimmed
 
 
-def join_lines(phrases: Phrases, marks: Marks) -> tuple[Phrases, Boxes]:
+def join_lines(phrases: Phrases, marks: Marks, steps: tuple[float, ...] = GAP_STEPS) -> tuple[Phrases, Boxes]:
     """Whole lines, and the gutters between them."""
     gaps = _Gaps(phrases, marks)
     gaps = _Gaps(gaps.join((gaps.width < 0.6) & ~gaps.ruled), marks)
     gaps = _Gaps(gaps.join(_labels(gaps)), marks)
     gutters = np.zeros((0, 4))
-    for widest in GAP_STEPS:
+    for widest in steps:
         # A gap in a gutter may be narrower than the gaps that reveal the gutter.
         gutters = np.vstack([gutters, _trim_heads(gaps.gutters(widest), gaps.phrases)])
         chosen = (gaps.width <= widest) & ~gaps.parted_by(gutters)
         if (joined := gaps.join(chosen)) is not gaps.phrases:
             gaps = _Gaps(joined, marks)
-    return absorb_satellites(gaps.phrases), np.unique(gutters, axis=0)
+    return gaps.phrases, np.unique(gutters, axis=0)

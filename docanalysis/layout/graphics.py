@@ -26,7 +26,7 @@ class Marks:
 def inside(boxes: Boxes, areas: Boxes) -> Mask:
     """Boxes x areas: whether the box's centre lies in the area."""
     centres = (boxes[:, None, :2] + boxes[:, None, 2:]) / 2
-    return ((centres >= areas[:, :2]) & (centres <= areas[:, 2:])).all(2)  # type: ignore[no-any-return]
+    return ((centres >= areas[:, :2]) & (centres <= areas[:, 2:])).all(2)
 
 
 def _straight(ink: Pixels, length: float, size: float) -> tuple[Boxes, Pixels]:
@@ -57,7 +57,7 @@ def _display_type(boxes: Boxes, size: float) -> Mask:
     heights = boxes[:, 3] - boxes[:, 1]
     level = np.abs(boxes[left] - boxes[right])[:, [1, 3]].min(1) < 0.1 * heights[left]
     row = groups(len(boxes), left[level], right[level])
-    return (np.bincount(row)[row] >= 3) & (boxes[:, 2] - boxes[:, 0] < 3 * heights)  # type: ignore[no-any-return]
+    return (np.bincount(row)[row] >= 3) & (boxes[:, 2] - boxes[:, 0] < 3 * heights)
 
 
 def _merge_overlapping(boxes: Boxes, margin: float) -> Boxes:
@@ -81,7 +81,9 @@ def sort_marks(binary: Pixels) -> Marks:
     if not size:
         return Marks(1.0, nothing, nothing, nothing, nothing)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
-    large = (heights > 4 * size) | ((widths > 5 * size) & ((heights < 0.6 * size) | (widths > 8 * size) | (areas < 0.3 * widths * heights)))
+    large = (heights > 4 * size) | (
+        (widths > 5 * size) & ((heights < 0.6 * size) | (widths > 8 * size) | (areas < 0.3 * widths * heights))
+    )
     tall = np.flatnonzero(heights > 2.5 * size)
     large[tall[_display_type(boxes[tall], size)]] = False
     parts = [(nothing, nothing, boxes[~large], areas[~large])]
@@ -89,7 +91,11 @@ def sort_marks(binary: Pixels) -> Marks:
         left, top, right, bottom = boxes[index].astype(int)
         *found, left_over = _take_apart((labels[top:bottom, left:right] == index + 1).view(np.uint8), size)
         across, down, rest = (part + (left, top, left, top) for part in found)
-        if heights[index] < 9 * size and widths[index] < 1.5 * heights[index] < 12 * widths[index] and areas[index] > 0.22 * widths[index] * heights[index]:
+        if (
+            heights[index] < 9 * size
+            and widths[index] < 1.5 * heights[index] < 12 * widths[index]
+            and areas[index] > 0.22 * widths[index] * heights[index]
+        ):
             across, down, rest, left_over = nothing, nothing, boxes[[index]], areas[[index]]  # an initial
         parts.append((across, down, rest, left_over))
     horizontal, vertical, boxes, areas = (np.concatenate(part) for part in zip(*parts, strict=True))
@@ -103,7 +109,11 @@ def sort_marks(binary: Pixels) -> Marks:
     solid = drawn & (areas > 0.22 * widths * heights) & (np.minimum(widths, heights) > 3.5 * size)
     pictures = _merge_overlapping(boxes[solid & ~at_edge], size)
     speckled = _speckled(boxes[np.maximum(widths, heights) < 0.45 * size], binary.shape, size)
-    keep = ~(drawn | slender | flat) & (areas >= 0.012 * size**2) & ~speckled[tuple((boxes[:, 1::-1] / size / 3).astype(int).T)]
+    keep = (
+        ~(drawn | slender | flat)
+        & (areas >= 0.012 * size**2)
+        & ~speckled[tuple((boxes[:, 1::-1] / size / 3).astype(int).T)]
+    )
     kept = boxes[keep]
     return Marks(
         size,

@@ -22,6 +22,7 @@ class Piece:
     x: Floats
     baseline: Floats
     ascender: float
+    initial: bool = False  # a drop capital
 
     def baseline_at(self, x: Floats) -> Floats:
         return np.interp(x, self.x, self.baseline)
@@ -29,12 +30,15 @@ class Piece:
     def rescaled(self, factor: float) -> Piece:
         return replace(self, ascender=self.ascender * factor)
 
+    def between(self, left: float, right: float) -> Piece:
+        x = np.linspace(left, right, len(self.x))
+        return replace(self, x=x, baseline=self.baseline_at(x))
 
-@dataclass(frozen=True)
-class TextLine:
-    box: Floats  # from the top of the tall letters to the baseline, in the level frame
-    pieces: list[Piece]
-    initial: Piece | None = None  # a drop capital before it
+    @property
+    def box(self) -> Floats:
+        """From the top of the tall letters to the baseline."""
+        foot = self.baseline.mean()
+        return np.array([self.x[0], foot - self.ascender, self.x[-1], foot])
 
 
 def _curve(letters: Boxes, straight: Floats, knots: Floats, ascender: float) -> Floats:
@@ -65,25 +69,33 @@ def _split_at_wide_gaps(lines: Phrases) -> Phrases:
     return Phrases(lines.parts, piece, lines.letter)
 
 
-def make_lines(lines: Phrases, initials: Boxes, size: float) -> list[TextLine]:
+def make_pieces(lines: Phrases, initials: Boxes, size: float) -> list[Piece]:
     parts = _split_at_wide_gaps(lines)
-    pieces: list[list[Piece]] = [[] for _ in range(len(lines))]
+    pieces = [Piece(box[[0, 2]], box[[3, 3]], box[3] - box[1], initial=True) for box in initials]
     for index, own in enumerate(members(parts.group)):
         letters = parts.parts[own[parts.letter[own]]]
         ascender, number = float(parts.ascenders[index]), np.array(index)
         knots = np.linspace(parts.boxes[index, 0], parts.boxes[index, 2], 2 + min(len(letters) // 4, 16))
         bend = _curve(letters, parts.baseline(number, (letters[:, 0] + letters[:, 2]) / 2), knots, ascender)
-        if len(letters) > 2 and ascender < 1.15 * np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4] and ascender < 1.1 * size:
+        if (
+            len(letters) > 2
+            and ascender < 1.15 * np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4]
+            and ascender < 1.1 * size
+        ):
             ascender *= 1.3  # no tall letter at all
-        pieces[lines.group[own[0]]].append(Piece(knots, parts.baseline(number, knots) + bend, ascender))
-    found = [TextLine(core, own) for core, own in zip(lines.cores, pieces, strict=True)]
-    for left, top, right, bottom in initials:
-        cores = lines.cores
-        beside = np.flatnonzero((cores[:, 3] > top) & (np.abs(cores[:, 0] - right) < 2.5 * lines.ascenders))
-        if len(beside):
-            first = beside[cores[beside, 3].argmin()]
-            found[first] = replace(found[first], initial=Piece(np.array([left, right]), np.full(2, bottom), bottom - top))
-    return found
+        pieces.append(Piece(knots, parts.baseline(number, knots) + bend, ascender))
+    return pieces
+
+
+def as_phrases(pieces: list[Piece]) -> Phrases:
+    """Each piece as a row of equal boxes on its baseline."""
+    parts = []
+    for piece in pieces:
+        edges = np.linspace(piece.x[0], piece.x[-1], 2 + int((piece.x[-1] - piece.x[0]) / piece.ascender))
+        feet = piece.baseline_at((edges[1:] + edges[:-1]) / 2)
+        parts.append(np.column_stack([edges[:-1], feet - piece.ascender, edges[1:], feet]))
+    group = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+    return Phrases(np.vstack(parts), group, np.ones(len(group), bool))
 
 
 @dataclass(frozen=True)
@@ -107,7 +119,7 @@ class Window:
         return 6 * math.ceil(((self.piece.x[-1] - self.piece.x[0]) / self.step + 2 * self.margin) / 6)
 
     def level_x(self, x: Floats) -> Floats:
-        return self.piece.x[0] + (x - self.margin) * self.step  # type: ignore[no-any-return]
+        return self.piece.x[0] + (x - self.margin) * self.step
 
     def level_boxes(self, boxes: Boxes) -> Boxes:
         x = self.level_x(boxes[:, [0, 2]])
@@ -118,7 +130,9 @@ class Window:
         source, scale = pyramid.at_least(frame.scale / self.step)
         x = self.level_x(np.arange(self.width) + 0.5)
         along = (frame.to_image(np.column_stack([x, self.piece.baseline_at(x)])) * scale - 0.5).astype(np.float32)
-        down = np.outer(frame.matrix[:, 1] * scale * self.step, np.arange(self.height) + 0.5 - self.baseline).astype(np.float32)
+        down = np.outer(frame.matrix[:, 1] * scale * self.step, np.arange(self.height) + 0.5 - self.baseline).astype(
+            np.float32
+        )
         # remap takes images below 32,768 pixels a side, so it gets the part of the page that it needs.
         parts = []
         for start in range(0, self.width, 8192):
@@ -126,6 +140,9 @@ class Window:
             left, top = np.maximum(points.min(0) + down.min(1) - 1, 0).astype(int)
             right, bottom = np.maximum(points.max(0) + down.max(1) + 3, 0).astype(int)
             area = source[top:bottom, left:right]
-            maps = points[:, 0] + (down[0, :, None] - np.float32(left)), points[:, 1] + (down[1, :, None] - np.float32(top))
+            maps = (
+                points[:, 0] + (down[0, :, None] - np.float32(left)),
+                points[:, 1] + (down[1, :, None] - np.float32(top)),
+            )
             parts.append(cv2.remap(area, *maps, cv2.INTER_LINEAR) if area.size else np.zeros(maps[0].shape, np.uint8))
         return parts[0] if len(parts) == 1 else np.hstack(parts)

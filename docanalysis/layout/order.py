@@ -14,10 +14,12 @@ def precedence(blocks: Boxes, gutters: Boxes) -> Mask:
     shared_x = np.minimum(right[:, None], right) - np.maximum(left[:, None], left)
     shared_y = np.minimum(bottom[:, None], bottom) - np.maximum(top[:, None], top)
     above = (shared_x > 0) & (middle[:, None] < middle)
-    level = (shared_x <= 0) & (shared_y > 0.3 * np.minimum((bottom - top)[:, None], bottom - top)) & (left[:, None] < left)
+    level = (
+        (shared_x <= 0) & (shared_y > 0.3 * np.minimum((bottom - top)[:, None], bottom - top)) & (left[:, None] < left)
+    )
     flanks = (gutters[:, 1] < middle[:, None]) & (middle[:, None] < gutters[:, 3])
     before, after = flanks & (right[:, None] <= gutters[:, 0]), flanks & (left[:, None] >= gutters[:, 0])
-    return above | level | (before.astype(np.float32) @ after.T.astype(np.float32) > 0)  # type: ignore[no-any-return]
+    return above | level | (before.astype(np.float32) @ after.T.astype(np.float32) > 0)
 
 
 def reading_order(blocks: Boxes, gutters: Boxes) -> list[int]:
@@ -25,7 +27,7 @@ def reading_order(blocks: Boxes, gutters: Boxes) -> list[int]:
     downward = np.lexsort((blocks[:, 0], blocks[:, 1]))
     edges = precedence(blocks[downward], gutters)
     if not np.tril(edges).any():  # spares a page of one column the import
-        return downward.tolist()  # type: ignore[no-any-return]
+        return downward.tolist()
     import networkx as nx
 
     graph: nx.DiGraph[int] = nx.DiGraph()

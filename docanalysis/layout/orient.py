@@ -48,7 +48,7 @@ class Frame:
         return np.column_stack([self._linear, ((self.width, self.height) - self._linear @ self.size) / 2])
 
     def to_image(self, points: Floats) -> Floats:
-        return points @ self.matrix[:, :2].T + self.matrix[:, 2]  # type: ignore[no-any-return]
+        return points @ self.matrix[:, :2].T + self.matrix[:, 2]
 
     def image_boxes(self, boxes: Boxes) -> Boxes:
         """The upright image boxes around level boxes, inside the image and at least a pixel wide and high."""

@@ -36,7 +36,7 @@ class Phrases:
 
     @cached_property
     def widths(self) -> Floats:
-        return self.boxes[:, 2] - self.boxes[:, 0]  # type: ignore[no-any-return]
+        return self.boxes[:, 2] - self.boxes[:, 0]
 
     @cached_property
     def counts(self) -> Indices:
@@ -52,7 +52,9 @@ class Phrases:
         for tolerance in (0.3, 0.15, 0.1):
             total = np.bincount(group, weight)
             offset = x - (np.bincount(group, weight * x) / total)[group]
-            slope = np.bincount(group, weight * offset * foot) / (np.bincount(group, weight * offset**2) + 60 * height**2)
+            slope = np.bincount(group, weight * offset * foot) / (
+                np.bincount(group, weight * offset**2) + 60 * height**2
+            )
             intercept = group_quantile(foot - slope[group] * x, group, 0.4)
             residual = foot - intercept[group] - slope[group] * x
             weight = 1 / (1 + (residual / (tolerance * height[group])) ** 4) + 1e-6
@@ -67,7 +69,7 @@ class Phrases:
         return self._fit[2]
 
     def baseline(self, phrase: Indices, x: Floats) -> Floats:
-        return self._fit[0][phrase] + self._fit[1][phrase] * x  # type: ignore[no-any-return]
+        return self._fit[0][phrase] + self._fit[1][phrase] * x
 
     @cached_property
     def cores(self) -> Boxes:
@@ -81,14 +83,14 @@ class Phrases:
         bases = np.stack([self.baseline(left, self.boxes[left, 2]), self.baseline(right, self.boxes[right, 0])])
         heights = np.stack([self.ascenders[left], self.ascenders[right]])
         shared = bases.min(0) - (bases - heights).max(0)
-        return (shared > 0.45 * heights.min(0)) & (heights.max(0) < 2.3 * heights.min(0))  # type: ignore[no-any-return]
+        return (shared > 0.45 * heights.min(0)) & (heights.max(0) < 2.3 * heights.min(0))
 
 
 def crosses(rules: Boxes, left: Floats, right: Floats, y: Floats) -> Mask:
     """Whether a vertical rule passes between x = left and x = right at height y."""
     x = (rules[:, 0] + rules[:, 2]) / 2
     between = (left[:, None] - 1 <= x) & (x <= right[:, None] + 1)
-    return (between & (rules[:, 1] <= y[:, None]) & (y[:, None] <= rules[:, 3])).any(1)  # type: ignore[no-any-return]
+    return (between & (rules[:, 1] <= y[:, None]) & (y[:, None] <= rules[:, 3])).any(1)
 
 
 def _straddling(boxes: Boxes, size: float) -> Mask:
@@ -104,20 +106,23 @@ def _straddling(boxes: Boxes, size: float) -> Mask:
     return lowest_top > highest_foot + 0.1 * size
 
 
-def _hosts(phrases: Phrases, boxes: Boxes, eligible: Mask, reach: float) -> Indices:
-    """For each box, the eligible phrase in whose line it lies, at most `reach` ascenders from its ends; else -1."""
+def _hosts(phrases: Phrases, boxes: Boxes, reach: Floats, counts: Indices) -> Indices:
+    """For each box, the phrase in whose line it lies, at most `reach` ascenders from its ends; else -1.
+
+    A host has more letters than the box's `counts`.
+    """
     found = np.full(len(boxes), -1)
     x, y = ((boxes[:, :2] + boxes[:, 2:]) / 2).T
-    order, hosts = np.argsort(y), np.flatnonzero(eligible)
-    margin = phrases.ascenders[hosts]
-    low, high = np.searchsorted(y[order], [phrases.boxes[hosts, 1] - margin, phrases.boxes[hosts, 3] + margin])
-    position, owner = ranges(low, high - low)
-    box, host = order[position], hosts[owner]
+    order, margin = np.argsort(y), phrases.ascenders
+    low, high = np.searchsorted(y[order], [phrases.boxes[:, 1] - margin, phrases.boxes[:, 3] + margin])
+    position, host = ranges(low, high - low)
+    box = order[position]
     height = phrases.ascenders[host]
     outside = np.maximum(phrases.boxes[host, 0] - boxes[box, 2], boxes[box, 0] - phrases.boxes[host, 2]) / height
     rise = (phrases.baseline(host, x[box]) - y[box]) / height
-    fits = (outside < reach) & (rise > -0.4) & (rise < np.where(outside < 0.3, 1.45, 1.1))
-    fits &= boxes[box, 3] - boxes[box, 1] < 1.7 * height
+    fits = (outside < reach[box]) & (rise > -0.4) & (rise < np.where(outside < 0.3, 1.45, 1.1))
+    fits &= (boxes[box, 3] - boxes[box, 1] < 1.7 * height) & (phrases.counts[host] > counts[box])
+    fits &= (counts[box] <= 3) | ((rise > -0.1) & (rise < 1.1))
     cost = np.abs(rise - 0.5) + outside.clip(0) - 0.03 * np.log(phrases.counts[host])
     best = np.flatnonzero(fits)[np.argsort(-cost[fits])]
     found[box[best]] = host[best]  # the cheapest is written last
@@ -127,7 +132,7 @@ def _hosts(phrases: Phrases, boxes: Boxes, eligible: Mask, reach: float) -> Indi
 def _attach(phrases: Phrases, marks: Boxes, reach: float, rounds: int) -> Phrases:
     """Add punctuation and accents. Each round reaches one mark further, as along an ellipsis."""
     for _ in range(rounds):
-        host = _hosts(phrases, marks, np.ones(len(phrases), bool), reach)
+        host = _hosts(phrases, marks, np.full(len(marks), reach), np.zeros(len(marks), int))
         if not (placed := host >= 0).any():
             break
         parts, group = np.vstack([phrases.parts, marks[placed]]), np.r_[phrases.group, host[placed]]
@@ -137,16 +142,14 @@ def _attach(phrases: Phrases, marks: Boxes, reach: float, rounds: int) -> Phrase
 
 
 def absorb_satellites(phrases: Phrases) -> Phrases:
-    """Fold small groups into the phrase that they hang on: commas, quotes, note marks, pieces of broken letters."""
-    small = np.flatnonzero(phrases.counts <= 3)
-    host = _hosts(phrases, phrases.boxes[small], phrases.counts > 3, 0.5)
-    tiny = np.flatnonzero(phrases.counts == 1)
-    small = np.r_[tiny, small[host >= 0]]
-    host = np.r_[_hosts(phrases, phrases.boxes[tiny], (phrases.counts > 1) & (phrases.counts <= 3), 0.5), host[host >= 0]]
-    target = np.arange(len(phrases))
-    target[small[host >= 0]] = host[host >= 0]
-    letter = phrases.letter & (target == np.arange(len(phrases)))[phrases.group]
-    return Phrases(phrases.parts, np.unique(target[target], return_inverse=True)[1][phrases.group], letter)
+    """Fold groups into the longer phrase that they hang on: commas, quotes, note marks, pieces of broken letters."""
+    small = phrases.counts <= 3
+    middles = (phrases.cores[:, [0, 1, 0, 1]] + phrases.cores[:, [2, 3, 2, 3]]) / 2
+    boxes = np.where(small[:, None], phrases.boxes, middles)
+    host = _hosts(phrases, boxes, np.where(small, 0.5, 0), phrases.counts)
+    guests = np.flatnonzero(host >= 0)
+    letter = phrases.letter & ((host < 0) | ~small)[phrases.group]
+    return Phrases(phrases.parts, groups(len(phrases), guests, host[guests])[phrases.group], letter)
 
 
 def find_phrases(marks: Marks) -> tuple[Phrases | None, Boxes]:
@@ -159,12 +162,17 @@ def find_phrases(marks: Marks) -> tuple[Phrases | None, Boxes]:
     if not len(letters):
         return None, tall
     left, right = side_by_side(letters, size / 3, 0.85)
-    free = ~crosses(marks.vertical_rules, letters[left, 2], letters[right, 0], (letters[left, 1] + letters[left, 3]) / 2)
+    free = ~crosses(
+        marks.vertical_rules, letters[left, 2], letters[right, 0], (letters[left, 1] + letters[left, 3]) / 2
+    )
     phrases = Phrases(letters, groups(len(letters), left[free], right[free]), np.ones(len(letters), bool))
     phrases = absorb_satellites(phrases)
     initial = _starts_lines(tall, phrases)
     # Letters that touch across lines lend each line their width.
-    slices = [tall[~initial] * (1, 0, 1, 0) + tall[~initial][:, [side]] * (0, 1, 0, 1) + (0, low, 0, low + size) for side, low in ((1, 0), (3, -size))]
+    slices = [
+        tall[~initial] * (1, 0, 1, 0) + tall[~initial][:, [side]] * (0, 1, 0, 1) + (0, low, 0, low + size)
+        for side, low in ((1, 0), (3, -size))
+    ]
     return _attach(phrases, np.vstack([dots, *slices]), 0.75, 4), tall[initial]
 
 
@@ -176,4 +184,4 @@ def _starts_lines(tall: Boxes, phrases: Phrases) -> Mask:
     before = beside & (cores[:, 0] < tall[:, 0:1]) & (cores[:, 2] > tall[:, 0:1] - 0.8 * height)
     wide = tall[:, 2] - tall[:, 0] > 0.25 * (tall[:, 3] - tall[:, 1])
     on_baseline = (after & (np.abs(cores[:, 3] - tall[:, 3:4]) < 0.45 * height)).any(1)
-    return (after.sum(1) >= 2) & ~before.any(1) & wide & on_baseline  # type: ignore[no-any-return]
+    return (after.sum(1) >= 2) & ~before.any(1) & wide & on_baseline

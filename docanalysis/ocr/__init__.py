@@ -1,0 +1,1 @@
+"""The readers: the line network, Tesseract, and the mono-font reader."""

@@ -13,7 +13,8 @@ import onnxruntime
 from docanalysis.arrays import Floats
 from docanalysis.ocr.strip import HEIGHT, STRIDE
 
-SHIPPED = Path(__file__).parent.parent / "data" / "line.onnx"
+DATA = Path(__file__).parent.parent / "data"
+SHIPPED = DATA / "line.onnx"
 BATCH_PIXELS = 6000  # summed strip widths; more falls out of the processor's cache
 
 
@@ -25,13 +26,17 @@ class Columns:
     traits: Floats  # channels as in `strip`
 
 
+def open_session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1  # pages, not lines, are spread over cores
+    options.enable_mem_pattern = False  # no two batches have the same shape
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+
+
 class Network:
     def __init__(self, path: Path = SHIPPED) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1  # pages, not lines, are spread over cores
-        options.enable_mem_pattern = False  # no two batches have the same shape
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        self._session = open_session(path)
         self.alphabet: str = "\0" + self._session.get_modelmeta().custom_metadata_map["alphabet"]
         self.classes = {character: index for index, character in enumerate(self.alphabet)}
 
@@ -53,7 +58,9 @@ def _batches(widths: list[int]) -> Iterator[list[int]]:
     """Strips of about one width, widest first."""
     batch: list[int] = []
     for index in sorted(range(len(widths)), key=lambda index: -widths[index]):
-        if batch and (widths[batch[0]] * (len(batch) + 1) > BATCH_PIXELS or widths[index] < 0.85 * widths[batch[0]] - 40):
+        if batch and (
+            widths[batch[0]] * (len(batch) + 1) > BATCH_PIXELS or widths[index] < 0.85 * widths[batch[0]] - 40
+        ):
             yield batch
             batch = []
         batch.append(index)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -39,7 +39,7 @@ class Sight:
 
     @cached_property
     def best(self) -> Indices:
-        return self.columns.characters.argmax(1)  # type: ignore[no-any-return]
+        return self.columns.characters.argmax(1)
 
     @cached_property
     def spikes(self) -> Indices:
@@ -48,7 +48,7 @@ class Sight:
 
     @cached_property
     def sureness(self) -> Floats:
-        return self.columns.characters[np.arange(len(self.best)), self.best]  # type: ignore[no-any-return]
+        return self.columns.characters[np.arange(len(self.best)), self.best]
 
     @cached_property
     def doubt(self) -> float:
@@ -56,12 +56,18 @@ class Sight:
         rest = self.columns.characters[:, 0]
         # It is no doubt about the reading that a character may be emitted a column sooner or later.
         beside = np.maximum(np.roll(self.best, 1), np.roll(self.best, -1))
-        shifted = np.where(self.best > 0, rest * (beside == self.best), self.columns.characters[np.arange(len(rest)), beside] * (beside > 0))
+        shifted = np.where(
+            self.best > 0,
+            rest * (beside == self.best),
+            self.columns.characters[np.arange(len(rest)), beside] * (beside > 0),
+        )
         return float(-np.log(np.minimum(self.sureness + shifted, 1)).sum() / max(len(self.spikes), 1))
 
     def share(self, flag: str) -> float:
         """The mean probability of a flag over the columns."""
-        return float(sigmoid(self.columns.traits[self.spikes if len(self.spikes) else slice(None), strip.FLAG[flag]]).mean())
+        return float(
+            sigmoid(self.columns.traits[self.spikes if len(self.spikes) else slice(None), strip.FLAG[flag]]).mean()
+        )
 
     def corrected(self) -> Piece | None:
         """The piece with the height and baseline that the network sees in it, if those are far from the assumed."""
@@ -74,7 +80,7 @@ class Sight:
         shift = nearness @ shifts / nearness.sum(1)
         if abs(size) < 0.11 and np.abs(shift).max() < 0.1:
             return None
-        return Piece(piece.x, piece.baseline + shift * piece.ascender, piece.ascender * np.exp(size))
+        return replace(piece.rescaled(np.exp(size)), baseline=piece.baseline + shift * piece.ascender)
 
 
 def look(network: Network, ink: Pyramid, frame: Frame, pieces: Sequence[Piece]) -> list[Sight]:

@@ -5,8 +5,10 @@ A strip is one line of text as ink (0 paper, 1 ink), scaled to a fixed height.
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
+
+from docanalysis.arrays import Floats, Pixels
 
 HEIGHT = 32  # pixels
 BASELINE = 24  # pixels from the top edge
@@ -32,10 +34,18 @@ CUT_LOGITS = slice(GEOMETRY.stop, GEOMETRY.stop + STRIDE)  # a glyph boundary in
 LOOK = slice(CUT_LOGITS.stop, CUT_LOGITS.stop + LOOK_SIZE)  # points the same way for one face, whatever the letters
 
 
-def normalise_contrast(ink: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """Map a strip's paper to 0 and its darkest strokes to 1."""
+def _levels(ink: Pixels) -> Floats:
+    """For each grey level, its place from the strip's paper (0) to its darkest strokes (1)."""
     share = np.cumsum(np.bincount(ink[:, ::2].ravel(), minlength=256))
     paper, stroke = np.searchsorted(share, (0.3 * share[-1], 0.99 * share[-1]))
     stroke = max(stroke, 0.6 * int(ink.max()), paper + 24)  # a strip may hold next to no ink
-    levels: NDArray[np.float32] = ((np.arange(256) - paper) / (stroke - paper)).clip(0, 1.25).astype(np.float32)
-    return levels.take(ink)
+    return ((np.arange(256) - paper) / (stroke - paper)).clip(0, 1.25).astype(np.float32)
+
+
+def normalise_contrast(ink: Pixels) -> Floats:
+    return cv2.LUT(ink, _levels(ink))
+
+
+def full_contrast(ink: Pixels) -> Pixels:
+    """As `normalise_contrast`, from 0 to 255."""
+    return cv2.LUT(ink, cv2.convertScaleAbs(_levels(ink[:, ::2]), alpha=255))

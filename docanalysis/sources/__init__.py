@@ -6,13 +6,13 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import BinaryIO, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
 
 from docanalysis.errors import InputError
+from docanalysis.files import open_input
 from docanalysis.sources.raster import PageImage, PageSource, RasterPages
 
 Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
@@ -33,7 +33,7 @@ def open_pages(source: Source) -> Iterator[PageSource]:
     if isinstance(source, Image.Image):
         yield RasterPages(source, name)
         return
-    with _open_file(source) as file:
+    with io.BytesIO(source) if isinstance(source, bytes) else open_input(source) as file:
         head = file.read(1024)
         file.seek(0)
         if not head:
@@ -51,15 +51,6 @@ def read_image(source: Source) -> PageImage:
     """The first page of a source."""
     with open_pages(source) as pages:
         return pages[0]
-
-
-def _open_file(source: str | os.PathLike[str] | bytes) -> BinaryIO:
-    if isinstance(source, bytes):
-        return io.BytesIO(source)
-    try:
-        return Path(source).open("rb")
-    except OSError as error:
-        raise InputError(f"{os.fspath(source)}: {(error.strerror or 'cannot be read').lower()}") from error
 
 
 def _from_array(array: np.ndarray) -> Image.Image:

@@ -12,7 +12,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from docanalysis.errors import InputError
-from docanalysis.sources.raster import MAX_PIXELS, PageImage
+from docanalysis.sources.raster import PageImage, check_size
 
 DRAWN_DPI = 300  # for pages that are not one scan
 _PDFIUM = threading.RLock()  # the library allows one call at a time in a process
@@ -50,8 +50,7 @@ class PdfPages:
             page = self._document[index]
             try:
                 dpi = _scan_resolution(page) or DRAWN_DPI
-                if math.prod(page.get_size()) * (dpi / 72) ** 2 > MAX_PIXELS:
-                    raise InputError(f"{self._name}: page {index + 1} is larger than {MAX_PIXELS // 10**6} megapixels")
+                check_size(math.prod(page.get_size()) * (dpi / 72) ** 2, self._name)
                 # PDFium rounds the size up, and one pixel too many would resample the whole scan.
                 bitmap = page.render(scale=dpi / 72 * (1 - 1e-5), grayscale=True)
                 grey = np.array(bitmap.to_numpy()).reshape(bitmap.height, bitmap.width)

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
-from docanalysis.errors import InputError
+from docanalysis.errors import InputError, UnknownFormatError
 
-MAX_PIXELS = 170_000_000  # Pillow refuses a little above this
+MAX_PIXELS = 300_000_000  # A0 at 400 dpi has 248 million
 
 
 @dataclass(frozen=True)
@@ -30,14 +30,21 @@ class PageSource(Protocol):
     def __getitem__(self, index: int) -> PageImage: ...
 
 
+def check_size(pixels: float, name: str) -> None:
+    if pixels > MAX_PIXELS:
+        raise InputError(f"{name}: a page of {pixels / 1e6:,.0f} megapixels is over the limit of {MAX_PIXELS // 10**6}")
+
+
 @contextmanager
 def _decoding(name: str) -> Iterator[None]:
     try:
         yield
     except Image.UnidentifiedImageError as error:
-        raise InputError(f"{name}: not an image or a PDF, or a damaged one") from error
+        raise UnknownFormatError(f"{name}: not an image or a PDF, or a damaged one") from error
     except Image.DecompressionBombError as error:
-        raise InputError(f"{name}: the image is larger than {MAX_PIXELS // 10**6} megapixels") from error
+        raise InputError(f"{name}: the image is larger than PIL.Image.MAX_IMAGE_PIXELS allows") from error
+    except MemoryError as error:
+        raise InputError(f"{name}: the image does not fit in memory") from error
     except (OSError, ValueError, SyntaxError, EOFError, TypeError, KeyError) as error:
         raise InputError(f"{name}: the image is damaged or cut short ({error})") from error
 
@@ -67,6 +74,7 @@ class RasterPages:
         with _decoding(self._name):
             if image.format == "TIFF":
                 image.seek(index)
+            check_size(image.width * image.height, self._name)
             x_dpi, y_dpi = (float(value) for value in image.info.get("dpi", (0, 0)))
             turn = image.getexif().get(ExifTags.Base.Orientation, 1)
             grey = _grey(ImageOps.exif_transpose(image) if turn != 1 else image)

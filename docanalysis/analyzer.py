@@ -1,0 +1,100 @@
+"""The library's front."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from pathlib import Path
+from typing import Any, Literal
+
+from docanalysis.batch.inputs import PageRanges, expand, page_refs
+from docanalysis.batch.schedule import Schedule
+from docanalysis.batch.tasks import PageRef
+from docanalysis.cooperation.loop import STRATEGIES, Strategy
+from docanalysis.document import Document, Page
+from docanalysis.errors import InputError, UsageError
+from docanalysis.page import Settings
+from docanalysis.sources import Source, source_name
+
+AHEAD = 64  # pages under way on a caller's executor
+
+
+class Analyzer:
+    """Analyses documents with one set of options. Documents share no state, and threads may share an analyzer."""
+
+    def __init__(
+        self,
+        fonts: Iterable[str | os.PathLike[str]] = (),
+        *,
+        strategy: Strategy = "cooperative",
+        reader: Literal["network", "tesseract"] = "network",
+        lang: str | None = None,
+        dpi: float | None = None,
+        detail: Literal["words", "glyphs"] = "glyphs",
+        explain: bool = False,
+    ) -> None:
+        for name, value, choices in (
+            ("strategy", strategy, STRATEGIES),
+            ("reader", reader, ("network", "tesseract")),
+            ("detail", detail, ("words", "glyphs")),
+        ):
+            if value not in choices:
+                raise UsageError(f"unknown {name} '{value}': choose from {', '.join(choices)}")
+        if dpi is not None and not 20 <= dpi <= 10_000:
+            raise UsageError(f"a resolution of {dpi:g} dpi is not between 20 and 10,000")
+        user_fonts = None
+        if paths := [Path(path) for path in ([fonts] if isinstance(fonts, str | os.PathLike) else fonts)]:
+            from docanalysis.fonts.indexing import index_paths
+
+            user_fonts = index_paths(paths)
+        tesseract_lang = (lang or "eng") if reader == "tesseract" else None
+        self.settings = Settings(strategy, tesseract_lang, dpi, user_fonts, detail == "glyphs", explain)
+        if tesseract_lang:
+            self.settings.reader()  # says now if it is missing
+
+    def pages(
+        self, source: Source, pages: str | Container[int] | None = None, executor: Executor | None = None
+    ) -> Iterator[Page]:
+        """The pages of a file, a folder or an image, as they are finished. `pages` chooses, as in "3-10,15".
+
+        A page that can't be read comes with its `error`; if none can, that error is raised.
+        """
+        refs = choose_pages(expand(source), PageRanges.parse(pages) if isinstance(pages, str) else pages)
+        results = Schedule(self.settings, executor, AHEAD if executor else 1).run([refs])
+        return finished(refs, (page for _, page in results))
+
+    def analyze(
+        self, source: Source, pages: str | Container[int] | None = None, executor: Executor | None = None
+    ) -> Document:
+        return Document(source_name(source), list(self.pages(source, pages, executor)))
+
+
+def analyze(source: Source, pages: str | Container[int] | None = None, **options: Any) -> Document:
+    """Analyse a path, a file's bytes, a PIL image or an array. The options are those of `Analyzer`."""
+    return Analyzer(**options).analyze(source, pages)
+
+
+def choose_pages(sources: Sequence[Source], chosen: Container[int] | None) -> list[PageRef]:
+    refs = page_refs(sources, chosen)
+    if not refs:
+        raise InputError(
+            f"{source_name(sources[0])}: none of the pages asked for is among its {len(page_refs(sources))}"
+        )
+    return refs
+
+
+def finished(refs: Sequence[PageRef], pages: Iterable[Page]) -> Iterator[Page]:
+    """A document's pages as users get them."""
+    several = refs[0].source is not refs[-1].source
+    failed: list[Page] | None = []  # held back until some page has been read
+    for ref, page in zip(refs, pages, strict=False):
+        page.source = ref.name if several else None
+        if failed is not None and page.error:
+            failed.append(page)
+            continue
+        yield from failed or ()
+        yield page
+        failed = None
+    if failed:
+        raise InputError(failed[0].error)

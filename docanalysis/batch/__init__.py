@@ -1,0 +1,1 @@
+"""Many pages on many workers, with the same result for any number of them."""

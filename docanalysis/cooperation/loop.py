@@ -1,0 +1,142 @@
+"""The loop in which the font recogniser proposes, and the mono-font reader confirms or rejects."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+import numpy as np
+
+from docanalysis.arrays import Floats, Indices, Mask, members
+from docanalysis.cooperation.memory import CATALOGUE_WEIGHT, LearntFont, Memory
+from docanalysis.cooperation.palette import choose_faces, in_context
+from docanalysis.cooperation.rereading import OpenReadings
+from docanalysis.cooperation.sheet import Sheet
+from docanalysis.cooperation.weight import judged_weight
+from docanalysis.fonts.catalogue import QUANTUM, Catalogue
+from docanalysis.fonts.omnichar import Appearance, FontRecogniser
+from docanalysis.ocr.monofont import MonoFontReader, log_likelihood, squared_distances, word_likelihood
+
+Strategy: TypeAlias = Literal["cooperative", "a-priori", "a-posteriori"]
+STRATEGIES = get_args(Strategy)
+MAX_ROUNDS = 5
+GLYPH_WEIGHT = 0.7  # of the mono-font reader's evidence against the font recogniser's
+
+
+class Round(NamedTuple):
+    """The words that were tried in a font, which is a column of `Outcome.p`."""
+
+    words: Indices
+    fonts: Indices
+    p: Floats
+    likelihood: Floats
+
+
+@dataclass
+class Outcome:
+    faces: Indices  # the page's fonts, by their numbers in the catalogue
+    p: Floats  # words x the page's fonts
+    appearance: Appearance
+    readings: OpenReadings
+    rounds: list[Round] = field(default_factory=list)
+    learnt: Memory = field(default_factory=Memory)
+
+
+def catalogue_fits(sheet: Sheet, catalogue: Catalogue) -> Floats:
+    """Words x faces: the mono-font reader's log likelihood of each word under each face's dictionary."""
+    described = sheet.described
+    fits = np.zeros((len(described.characters), len(catalogue)), np.float32)
+    for character, own in enumerate(members(np.where(sheet.glyphs.alphanumeric, described.characters + 1, 0))[1:]):
+        if len(own):
+            matches = log_likelihood(
+                squared_distances(described.descriptors[own], catalogue.models[character] * np.float32(QUANTUM))
+            )
+            fits[own] = np.where(catalogue.spreads[character] > 0, matches, np.median(matches, axis=1, keepdims=True))
+    return GLYPH_WEIGHT * sheet.glyphs.total(fits)
+
+
+class _Dictionaries:
+    """The dictionaries of a page's fonts: the catalogue's, improved by earlier pages and by confirmed words."""
+
+    def __init__(self, sheet: Sheet, faces: Indices, catalogue: Catalogue, memory: Memory) -> None:
+        self._sheet, self._faces, self._memory = sheet, faces.tolist(), memory
+        self._catalogued = [catalogue.dictionary(face) for face in self._faces]
+        self._legible = np.array([token.readings[0].log_p > -0.1 for token in sheet.tokens])
+        self.teach(np.zeros(len(sheet), int), np.zeros(len(sheet), bool))
+
+    def teach(self, font_of: Indices, confirmed: Mask) -> None:
+        described, owner = self._sheet.described, self._sheet.glyphs.owner
+        self._teacher = np.where(confirmed & self._legible, font_of, -1)[owner]
+        self.learnt, self.readers, counts = {}, [], []
+        for font, (face, catalogued) in enumerate(zip(self._faces, self._catalogued, strict=True)):
+            own = self._teacher == font
+            self.learnt[face] = known = LearntFont.from_glyphs(
+                described.characters[own], described.descriptors[own], len(catalogued)
+            )
+            known = self._memory.fonts[face] + known if face in self._memory.fonts else known
+            self.readers.append(MonoFontReader(known.dictionary(catalogued)))
+            counts.append(known.counts)
+        self.counts = np.array(counts)
+
+    def fits(self) -> tuple[Floats, Floats]:
+        """Words x fonts: log likelihoods, and the number of glyphs that each word's are summed over."""
+        described, glyphs = self._sheet.described, self._sheet.glyphs
+        models = np.stack([reader.dictionary for reader in self.readers])[:, described.characters]
+        squares = ((models - described.descriptors) ** 2).sum(2)
+        # A glyph is measured against its model as that would be without the glyph itself.
+        weight = self.counts[:, described.characters] + CATALOGUE_WEIGHT
+        taught = self._teacher == np.arange(len(models))[:, None]
+        squares *= np.where(taught, weight / (weight - 1).clip(min=CATALOGUE_WEIGHT), 1) ** 2
+        judged = (described.characters >= 0) & glyphs.alphanumeric & ~np.isnan(squares).any(0)
+        return glyphs.total(np.where(judged, log_likelihood(squares), 0).T), glyphs.total(judged.astype(int))
+
+
+def negotiate(proposals: Floats, fits: Floats, glyphs: Indices, words: Appearance) -> tuple[Floats, list[Round]]:
+    """Ask for each word's font until the proposal has been tried and still stands.
+
+    `proposals` and `fits` are the two recognisers' log likelihoods, words x fonts. A font counts as fitting perfectly
+    until it is tried, so the loop ends with the font that is best on all the evidence.
+    """
+    shortfall = GLYPH_WEIGHT * (fits - fits.max(1, keepdims=True))
+    tried = np.zeros(proposals.shape, bool)
+    rounds = []
+    for _ in range(MAX_ROUNDS):
+        p = in_context(proposals + np.where(tried, shortfall, 0), words)
+        fonts = p.argmax(1)
+        asked = np.flatnonzero(~tried[np.arange(len(fonts)), fonts])
+        if not len(asked):
+            break
+        at = asked, fonts[asked]
+        tried[at] = True
+        rounds.append(
+            Round(*at, p[at], np.where(glyphs[asked], word_likelihood(fits[at] / glyphs[asked].clip(1)), 0.5))
+        )
+    return in_context(proposals + shortfall, words), rounds
+
+
+def recognise(sheet: Sheet, catalogue: Catalogue, memory: Memory, strategy: Strategy, reread: bool = True) -> Outcome:
+    """Settle each word's font, and put its best reading first. Without `reread` the glyphs have no say in the text."""
+    readings = OpenReadings(sheet.tokens)
+    vocabulary = readings.vocabulary()
+    cooperative = strategy == "cooperative"
+    readings.weigh_words(sheet.line_of, [memory.words, vocabulary] if cooperative else [])
+    words = judged_weight(sheet)
+    recogniser = FontRecogniser(catalogue)
+    proposals = recogniser.style_scores(words) if strategy == "a-posteriori" else recogniser.scores(words)
+    evidence = proposals if strategy == "a-priori" else proposals + catalogue_fits(sheet, catalogue)
+    faces = choose_faces(evidence, words, catalogue, memory.fonts)
+    outcome = Outcome(faces, in_context(evidence[:, faces], words), words, readings)
+    if strategy == "a-posteriori":
+        return outcome
+    dictionaries = _Dictionaries(sheet, faces, catalogue, memory)
+    if cooperative:
+        # Words that fit the catalogue teach first; the rest are then judged by the page's own glyphs.
+        dictionaries.teach(outcome.p.argmax(1), outcome.p.max(1) > 0.9)
+        outcome.p, outcome.rounds = negotiate(proposals[:, faces], *dictionaries.fits(), words)
+        dictionaries.teach(outcome.p.argmax(1), outcome.p.max(1) > 0.9)
+        outcome.learnt = Memory(dictionaries.learnt, vocabulary)
+    if reread:
+        readings.weigh_glyphs(
+            sheet, outcome.p.argmax(1), dictionaries.readers, (dictionaries.counts + 0.6) / (dictionaries.counts + 2)
+        )
+    return outcome

@@ -1,0 +1,105 @@
+"""The font catalogue: for each face its names, style, metrics, look and a dictionary of glyph models."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
+from os.path import commonprefix
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from docanalysis.arrays import Floats
+from docanalysis.fonts.designs import commonness
+from docanalysis.ocr.network import DATA
+
+SHIPPED = DATA / "text.catalogue"
+STYLES = ("bold", "italic", "mono", "serif")
+QUANTUM = 1 / 8  # of a stored glyph model, in descriptor units
+
+
+@dataclass(frozen=True)
+class Entry:
+    face: str
+    family: str  # the design's common name
+    weight: int
+    italic: bool
+    mono: bool
+    serif: bool
+    smallcaps: bool
+    x_height: float  # ems
+    source: str  # the package or file that it came from
+
+    @property
+    def bold(self) -> bool:
+        return self.weight >= 600
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    entries: list[Entry]
+    looks: Floats  # faces x LOOK_SIZE
+    models: Floats  # CHARACTERS x faces x descriptor, int8 in steps of QUANTUM
+    spreads: Floats  # CHARACTERS x faces: a glyph's vertical spread in ems; 0 where the face lacks it
+    preferred: int = 0  # the last faces, which a user added
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def index(self, face: str) -> int:
+        return [entry.face for entry in self.entries].index(face)
+
+    def sibling(self, entry: Entry, bold: bool, italic: bool) -> Entry:
+        """The face of the same design in another style, or this one if there is none, marked with that style."""
+        kin = [
+            other for other in self.entries if (other.family, other.bold, other.italic) == (entry.family, bold, italic)
+        ]
+        restyled = replace(entry, weight=700 if bold else 400, italic=italic)
+        return max(kin, key=lambda other: len(commonprefix([other.face, entry.face])), default=restyled)
+
+    def dictionary(self, face: int) -> Floats:
+        """CHARACTERS x descriptor; NaN where the face lacks a glyph."""
+        return np.where(self.spreads[:, face, None] > 0, self.models[:, face] * np.float32(QUANTUM), np.float32("nan"))
+
+    @cached_property
+    def styles(self) -> Floats:
+        """Faces x STYLES, from 0 to 1."""
+        return np.array([[getattr(entry, name) for name in STYLES] for entry in self.entries], np.float32)
+
+    @cached_property
+    def log_priors(self) -> Floats:
+        """0 for the faces most common in print."""
+        priors = np.log([commonness(entry.family) for entry in self.entries])
+        priors[len(self) - self.preferred :] = priors.max()
+        return priors - priors.max()
+
+    def extended(self, other: Catalogue) -> Catalogue:
+        """With a user's faces, which replace those of the same name."""
+        replaced = {entry.face for entry in other.entries}
+        kept = [index for index, entry in enumerate(self.entries) if entry.face not in replaced]
+        return Catalogue(
+            [self.entries[index] for index in kept] + other.entries,
+            np.vstack([self.looks[kept], other.looks]),
+            np.hstack([self.models[:, kept], other.models]),
+            np.hstack([self.spreads[:, kept], other.spreads]),
+            len(other),
+        )
+
+    def write(self, file: BinaryIO) -> None:
+        entries = json.dumps([asdict(entry) for entry in self.entries]).encode()
+        np.savez(
+            file, entries=np.frombuffer(entries, np.uint8), looks=self.looks, models=self.models, spreads=self.spreads
+        )
+
+    @classmethod
+    def read(cls, path: Path) -> Catalogue:
+        with np.load(path) as file:
+            entries = [Entry(**entry) for entry in json.loads(file["entries"].tobytes())]
+            return cls(entries, file["looks"], file["models"], file["spreads"])
+
+
+@cache
+def shipped_catalogue() -> Catalogue:
+    return Catalogue.read(SHIPPED)

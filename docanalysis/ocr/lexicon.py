@@ -1,0 +1,81 @@
+"""How common words are. It only chooses among readings that the pixels leave open, so it never respells."""
+
+from __future__ import annotations
+
+import math
+import re
+import zlib
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+
+from docanalysis.arrays import Floats, Indices, softmax
+from docanalysis.ocr.network import DATA
+
+SHIPPED = DATA / "words.npz"
+WEIGHT = 0.42  # of a word's log frequency, against the network's log probability
+TOKEN = re.compile(r"[^\W_]+(?:['’](?:s|t|d|ll|re|ve|m)\b)?")
+_ROMAN = re.compile(r"(?=.)M{0,3}(C[MD]|D?C{0,3})(X[CL]|L?X{0,3})(I[XV]|V?I{0,3})")
+_INNER_MARK = re.compile(r"[^\W\d_]{2}[^\w\s'’/–—-]+[^\W\d_]|[^\W\d_][^\w\s'’./–—-]+[^\W\d_]")
+
+
+def key(word: str) -> int:
+    return zlib.crc32(word.casefold().replace("’", "'").encode())
+
+
+def language_salts(count: int) -> Indices:
+    return (np.arange(count) * 0x9E3779B1 % 2**32).astype(np.uint32)
+
+
+@cache
+def _table() -> tuple[Indices, Indices, list[str]]:
+    """Sorted hashes of (word, language), ten times each word's negative log frequency, and the languages."""
+    with np.load(SHIPPED) as file:
+        return file["keys"], file["rarity"], file["languages"].tolist()
+
+
+def _frequencies(words: Sequence[str]) -> Floats:
+    """Words x languages."""
+    keys, rarity, languages = _table()
+    wanted = np.array([key(word) for word in words], np.uint32)[:, None] ^ language_salts(len(languages))
+    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    return np.where(keys[places] == wanted, np.exp(rarity[places] / -10), 0)
+
+
+class Lexicon:
+    """The words to expect on a page, given those that were read on it without doubt."""
+
+    def __init__(self, sure: Iterable[str]) -> None:
+        words = TOKEN.findall(" ".join(sure))
+        found = _frequencies([word for word in words if word.isalpha() and len(word) > 1][:120]) + 1e-8
+        self._mixture = np.full(found.shape[1], 1 / found.shape[1])
+        for _ in range(4):
+            self._mixture = softmax(np.log(found * self._mixture)).sum(0) + 0.03
+            self._mixture /= self._mixture.sum()
+        self._mixture[0] += 0.03  # English turns up everywhere
+
+    def log_priors(self, texts: Sequence[str], seen: Sequence[Counter[str]] = ()) -> Floats:
+        """Weighted, to add to log likelihoods. `seen` counts a document's own words, in folded case."""
+        tokens = [TOKEN.findall(text) for text in texts]
+        distinct = list({token for own in tokens for token in own})
+        shares = _frequencies(distinct) @ self._mixture
+        for counts in seen:
+            shares += 0.3 * np.array([counts.get(token.casefold(), 0) for token in distinct]) / (counts.total() + 500)
+        logs = {token: _log_prior(token, share) for token, share in zip(distinct, shares.tolist(), strict=True)}
+        # The network has already paid for each further token, so only its rarity counts.
+        totals = [sum(logs[token] + 5 for token in own) if own else -3 for own in tokens]
+        return WEIGHT * (np.array(totals) - [2.5 * bool(_INNER_MARK.search(text)) for text in texts])
+
+
+def _log_prior(token: str, share: float) -> float:
+    if token.isdigit():
+        return -6.5 - 0.5 * min(len(token), 5)
+    unlisted = -15.5 - 0.35 * min(len(token), 12)
+    if len(token) == 1:
+        unlisted = -9 if token.isascii() else -12
+    elif _ROMAN.fullmatch(token):
+        unlisted = -10
+    odd_case = not (token[1:].islower() or token.isupper() or len(token) == 1)
+    return max(math.log(share) if share else -99, unlisted) - 4 * odd_case

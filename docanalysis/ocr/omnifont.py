@@ -1,0 +1,150 @@
+"""The omni-font reader: words and their open readings from the line network's columns."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+import numpy as np
+
+from docanalysis.arrays import Floats, Indices, log_sum_exp
+from docanalysis.ocr import ctc
+from docanalysis.ocr.lexicon import Lexicon
+from docanalysis.ocr.network import Network
+from docanalysis.ocr.reading import Reading, Token
+from docanalysis.ocr.sight import COLUMN, Sight
+
+SURE = 0.995  # a word this probable is not searched for other readings
+BEAM = 12
+FLOOR = 4e-4
+
+
+@dataclass(slots=True)
+class _Stretch:
+    """Columns between two certain spaces. Its readings may hold further spaces."""
+
+    start: int
+    stop: int
+    readings: list[Reading]
+
+
+def holds_text(sight: Sight) -> bool:
+    """False for specks, ornaments, page edges and bits of pictures."""
+    count = len(sight.spikes)
+    if not count:
+        return False
+    return sight.doubt < (0.2 if count == 1 else 0.33 if count < 4 else 0.45 if count < 10 else 0.7)
+
+
+class OmniFontReader:
+    def __init__(self, network: Network) -> None:
+        self._alphabet = network.alphabet
+
+    def read(self, sights: list[Sight]) -> list[list[Token]]:
+        stretches = [self._stretches(sight) if holds_text(sight) else [] for sight in sights]
+        flat = [stretch for own in stretches for stretch in own]
+        lexicon = Lexicon(stretch.readings[0].text for stretch in flat if len(stretch.readings) == 1)
+        split = [stretch for stretch in flat if any(" " in reading.text for reading in stretch.readings)]
+        priors = iter(lexicon.log_priors([reading.text for stretch in split for reading in stretch.readings]).tolist())
+        tokens = {id(stretch): _words(stretch, [next(priors) for _ in stretch.readings]) for stretch in split}
+        return [
+            [
+                token
+                for stretch in own
+                for token in tokens.get(id(stretch))
+                or [Token(stretch.start * COLUMN, stretch.stop * COLUMN, stretch.readings)]
+            ]
+            for own in stretches
+        ]
+
+    def _stretches(self, sight: Sight) -> list[_Stretch]:
+        columns, best = sight.columns.characters, sight.best
+        starts = np.flatnonzero(best != np.r_[-1, best[:-1]])
+        peaks = np.maximum.reduceat(sight.sureness, starts)
+        centres = (starts + np.r_[starts[1:], len(best)]) / 2
+        emitting = best[starts] > 0
+        classes, peaks, centres = best[starts][emitting], peaks[emitting], centres[emitting]
+        # A space that is spread over several columns is as certain as their sum says.
+        gaps = np.flatnonzero(classes == 1)
+        no_space = np.r_[0, np.log1p(-columns[:, 1].clip(max=1 - 1e-6)).cumsum()]
+        around = np.r_[0, centres, len(best)].astype(int)
+        peaks[gaps] = -np.expm1(no_space[around[gaps + 2]] - no_space[around[gaps]])
+        certain = gaps[peaks[gaps] > 0.99]
+        edges = np.r_[0, centres[certain].astype(int), len(best)]
+        stray = np.r_[0, _stray(columns, classes, centres).cumsum()]
+        missing = np.r_[0, (1 - peaks).cumsum()]
+        first, last = np.r_[0, certain + 1], np.r_[certain, len(classes)]
+        doubts = stray[edges[1:]] - stray[edges[:-1]] + missing[last] - missing[first]
+        text = "".join([self._alphabet[index] for index in classes.tolist()])
+        found = []
+        for start, stop, low, high, doubt in zip(
+            *(a.tolist() for a in (edges, edges[1:], first, last, doubts)), strict=False
+        ):
+            if doubt < 1 - SURE:
+                readings = [Reading(text[low:high], -doubt, centres[low:high] * COLUMN)]
+            else:
+                readings = self._search(columns[start:stop], start)
+            if readings and readings[0].text:
+                found.append(_Stretch(start, stop, [reading for reading in readings if reading.text]))
+        return found
+
+    def _search(self, columns: Floats, offset: int) -> list[Reading]:
+        totals: dict[str, float] = defaultdict(float)
+        centres = {}
+        for classes, p, places in ctc.search(columns, BEAM, FLOOR):
+            kept = [i for i, index in enumerate(classes) if index != 1 or (i and classes[i - 1] != 1)]
+            text = "".join([self._alphabet[classes[i]] for i in kept]).rstrip()
+            totals[text] += p
+            if text not in centres:
+                centres[text] = (np.array([places[i] for i in kept[: len(text)]]) + offset + 0.5) * COLUMN
+        ranked = sorted(totals.items(), key=lambda item: -item[1])
+        return [Reading(text, math.log(p), centres[text]) for text, p in ranked if p > FLOOR * ranked[0][1] > 0]
+
+
+def _stray(columns: Floats, classes: Indices, centres: Floats) -> Floats:
+    """Each column's probability for anything but the blank and the characters emitted just before and after it."""
+    rows = np.arange(len(columns))
+    padded, after = np.r_[1, classes, 1], np.searchsorted(centres, rows + 0.5)
+    previous, following = padded[after], padded[after + 1]
+    return (1 - columns[:, 0] - columns[rows, previous] - columns[rows, following] * (previous != following)).clip(0)
+
+
+def _words(stretch: _Stretch, priors: list[float]) -> list[Token]:
+    """Settle where a stretch's spaces are. Readings with the same spaces stay open for each word."""
+    scores = np.array([reading.log_p for reading in stretch.readings]) + priors
+    best = stretch.readings[int(scores.argmax())]
+
+    def spaces(reading: Reading) -> list[int]:
+        return [index for index, character in enumerate(reading.text) if character == " "]
+
+    gaps = best.centres[spaces(best)]
+    alike = np.array(
+        [
+            len(own := r.centres[spaces(r)]) == len(gaps) and bool((np.abs(own - gaps) < 2.5 * COLUMN).all())
+            for r in stretch.readings
+        ]
+    )
+    edges = [stretch.start * COLUMN, *gaps.tolist(), stretch.stop * COLUMN]
+    boundary_p = math.exp(log_sum_exp(scores[alike]) - log_sum_exp(scores))
+    kept = [reading for reading, same in zip(stretch.readings, alike, strict=True) if same]
+    total = float(log_sum_exp(np.array([reading.log_p for reading in kept])))
+    covered = float(log_sum_exp(np.array([reading.log_p for reading in stretch.readings])))
+    tokens = []
+    for index, (left, right) in enumerate(zip(edges, edges[1:], strict=False)):
+        merged: dict[str, Reading] = {}
+        for reading in kept:
+            bounds = [-1, *spaces(reading), len(reading.text)]
+            part = slice(bounds[index] + 1, bounds[index + 1])
+            known = merged.get(reading.text[part], Reading(reading.text[part], -np.inf, reading.centres[part]))
+            merged[known.text] = known._replace(log_p=float(np.logaddexp(known.log_p, reading.log_p - total + covered)))
+        tokens.append(
+            Token(left, right, sorted(merged.values(), key=lambda reading: -reading.log_p), boundary_p=boundary_p)
+        )
+    others = [
+        (r.text, float(score - log_sum_exp(scores)))
+        for r, score, same in zip(stretch.readings, scores, alike, strict=True)
+        if not same
+    ]
+    tokens[0].resplit = others if len(tokens) == 1 else []
+    return tokens
