@@ -65,3 +65,7 @@ def softmax(values: Floats, axis: int = -1) -> Floats:
 
 def sigmoid(values: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(values / 2)
+
+
+def squared_distances(points: Floats, others: Floats) -> Floats:
+    return ((points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T).clip(0)

@@ -58,6 +58,7 @@ def analyze_page(image: PageImage, number: int, settings: Settings, memory: Memo
     layout = _upright(survey(image.grey))
     sights = look_closely(shipped_network(), layout.ink, layout.frame, layout.pieces)
     read = [(sight, tokens) for sight, tokens in zip(sights, settings.reader().read(sights), strict=True) if tokens]
+    read = _without_strays(read)
     height, width = image.grey.shape
     dpi = settings.dpi or image.dpi
     page = Page(number, width, height, dpi and round(dpi), layout.frame.rotation, round(layout.skew, 2) + 0)  # type: ignore[arg-type]
@@ -108,6 +109,24 @@ def _upright(layout: Survey) -> Survey:
 def _is_foreign(sights: list[Sight]) -> bool:
     widths = [len(sight.best) for sight in sights]
     return sum(widths) > 30 and bool(np.average([sight.share("foreign") for sight in sights], weights=widths) > 0.4)
+
+
+def _without_strays(read: list[tuple[Sight, list[Token]]]) -> list[tuple[Sight, list[Token]]]:
+    """Drop the one or two characters that a page's edge or a speck in its margin looks like. Numbers are kept."""
+    texts = ["".join(token.text for token in tokens) for _, tokens in read]
+    boxes = np.array([sight.window.piece.box for sight, _ in read])
+    body = boxes[[len(text) > 5 for text in texts]]
+    if len(body) < 4:
+        return read
+    outside = (boxes[:, 2] < body[:, 0].min()) | (boxes[:, 0] > body[:, 2].max())
+    beyond = (boxes[:, 3] < body[:, 1].min()) | (boxes[:, 1] > body[:, 3].max())
+    return [
+        pair
+        for pair, text, aside, apart in zip(read, texts, outside, beyond, strict=True)
+        if len(text) > 2
+        or not (aside or apart)
+        or (any(map(str.isalnum, text)) and pair[0].doubt < (0.03 if aside and not text.isdigit() else 0.2))
+    ]
 
 
 def _trimmed(sight: Sight, tokens: list[Token]) -> Piece:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+from string import ascii_uppercase
 
 import cv2
 import numpy as np
@@ -18,7 +19,7 @@ from docanalysis.fonts.faces import EM, Face, Raster
 from docanalysis.ocr.strip import FLAG, FLAGS
 from training.alphabet import CLASS
 from training.supply import SHARE, supplied_faces
-from training.texts import Texts, draw_word
+from training.texts import Texts, draw_word, number
 
 CANVAS_HEIGHT = 5 * EM // 2
 CANVAS_BASELINE = 13 * EM // 8
@@ -122,7 +123,7 @@ class Compositor:
     def __init__(self, corpus: Path | None) -> None:
         supplied = supplied_faces()
         self.texts = Texts(corpus)
-        self.shapers = [Shaper(item.face, number) for number, item in enumerate(supplied)]
+        self.shapers = [Shaper(item.face, index) for index, item in enumerate(supplied)]
         self.weights = np.cumsum(
             [item.frequency * (0.3 if item.face.bold else 1) * (0.4 if item.face.italic else 1) for item in supplied]
         ).tolist()
@@ -180,7 +181,12 @@ class Compositor:
         setter = Setter(width, margin, base)
         style, changes = base, random.choice([0, 0, 0.15, 0.35])
         other = self.variant(base)
-        for word in self._words(base):
+        alone = width < 6 * EM and random.random() < 0.25  # a page number, an initial, a table's cell
+        for word in (
+            [random.choice([number(), str(random.randrange(30)), random.choice(ascii_uppercase)])]
+            if alone
+            else self._words(base)
+        ):
             if random.random() < (changes if style is base else 0.5):
                 other = other if random.random() < 0.7 else self.variant(base)
                 style = other if style is base else base
@@ -216,9 +222,14 @@ class Compositor:
         small = replace(base, scale=random.choice([0.6, 0.65, 0.7]), smallcaps=False, tracking=0, underlined=False)
         raised, roll = replace(small, rise=random.uniform(0.28, 0.42)), random.random()
         mark = str(random.randint(1, random.choice([9, 99, 150])))
-        if roll < 0.008:
+        if random.random() < 0.25:
+            mark = random.choice("****††‡§") + random.choice(["", "", "", "*", "†"])
+            raised = raised if mark[0] != "*" or random.random() < 0.5 else base
+        if not base.shaper.characters.issuperset(mark):
+            mark = "1"
+        if roll < 0.012:
             yield mark, raised
-        if roll > 0.008 or roll < 0.004:
+        if roll > 0.003:
             tail = style is not base and len(word) > 1 and word[-1] in ",.;:)" and random.random() < 0.4
             yield from [(word[:-1], style), (word[-1], base)] if tail else [(word, style)]
         if roll > 0.975:
@@ -262,7 +273,7 @@ class Setter:
         self.gap = random.choices(
             [random.uniform(0.19, 0.36), random.uniform(0.3, 0.6), random.uniform(0.6, 1.3)], [6, 3, 0.5]
         )[0]
-        self.loose_marks = random.uniform(0.05, 0.2) if random.random() < 0.2 else 0
+        self.loose_marks = random.uniform(0.05, 0.26) if random.random() < 0.2 else 0
         self.drawn_smallcaps = random.choice([0, 0, 0.7, 0.75, 0.8])  # 0: the face's own, where it has them
         self.pending: tuple[float, float] | None = None  # a space that counts once a word follows
 
@@ -327,6 +338,8 @@ class Setter:
             if fitting >= 2 and (head := text[: glyphs[fitting][1]]) and len(head) + 1 < len(text):
                 self.put(head + ("-" if head[-1].isalpha() and random.random() < 0.6 else ""), style)
             return False
+        if style.rise and not self.pending and random.random() < 0.3:
+            self.x += random.uniform(0.03, 0.14) * EM
         line, start = self.line, self.x
         if self.pending:
             line.text += " "
@@ -334,14 +347,16 @@ class Setter:
             self.pending = None
         for index, (glyph, first, advance, offset, scale) in enumerate(glyphs):
             count = (glyphs[index + 1][1] if index + 1 < len(glyphs) else len(text)) - first
-            if first and not style.shaper.face.mono and (text[first] in ";:!?”," or text[first - 1] in "“‘"):
-                self.x += self.loose_marks * EM * (0.5 if text[first] == "," else 1)
+            if first and not style.shaper.face.mono and (text[first] in ";:!?”," or text[first - 1] in "“‘’'"):
+                self.x += self.loose_marks * EM * (0.75 if text[first] in ",’" or text[first - 1] in "’'" else 1)
             raster = _raster(style.shaper, glyph, round(scale, 2), style.slanted)
             self.stamp(raster, self.x + offset * scale + tracking / 2, style.rise * EM)
             step = advance * scale + tracking
             line.extents += [(self.x + step * i / count, self.x + step * (i + 1) / count) for i in range(count)]
             self.x += step
         line.text += text
+        if style.rise and line.text[: -len(text)][-1:] in ("", " "):  # a mark before a word stands a little off
+            self.x += random.uniform(0, 0.14) * EM
         if style.underlined or style.struck:
             self._rule(start, self.x, 0.27 if style.struck else -0.13)
         flags = style.flags()

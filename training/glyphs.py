@@ -15,10 +15,9 @@ from torch import Tensor, nn
 
 from docanalysis.arrays import members
 from docanalysis.fonts import specimen
-from docanalysis.fonts.descriptors import SHAPE_SIZE, SIDE, GlyphCutter, unslanted
+from docanalysis.fonts.descriptors import ENCODER, SHAPE_SIZE, SIDE, GlyphCutter, unslanted
 from docanalysis.fonts.specimen import CHARACTERS, INDEX
 from docanalysis.ocr import strip
-from docanalysis.ocr.network import DATA
 from docanalysis.ocr.sight import FINE
 from training.compose import CANVAS_BASELINE, Compositor, Setter, Shaper, Style
 from training.export import INT8, Graph, declare
@@ -125,15 +124,16 @@ def train(lines: int, steps: int) -> Encoder:
                 f"step {step} loss {loss.item():.3f} top-1 {(logits.argmax(1) == target).float().mean():.3f}",
                 flush=True,
             )
+    # Centred descriptors fit the catalogue's eight bits.
+    encoder.output.bias.data -= encoder(models[0].flatten(0, 1), models[1].flatten(0, 1)).mean(0).detach()
     return encoder
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=DATA / "glyph.onnx")
     parser.add_argument("--lines", type=int, default=45_000)
     parser.add_argument("--steps", type=int, default=7000)
     arguments = parser.parse_args()
     torch.set_num_threads(1)
     cv2.setNumThreads(1)
-    train(arguments.lines, arguments.steps).export(arguments.output)
+    train(arguments.lines, arguments.steps).export(ENCODER)

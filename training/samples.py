@@ -85,8 +85,11 @@ def _photograph(ink: np.ndarray, width: int) -> np.ndarray:
 
 def synthetic(compositor: Compositor, width: int) -> Sample:
     roll = random.random()
-    if roll < 0.008:
-        sample = Sample.unlabelled(_photograph(wear.clutter((80, width * 9 // 4)), width))
+    if roll < 0.008 or (width < 200 and roll > 0.96):
+        ink = wear.clutter((80, width * 9 // 4))
+        if width < 200:  # a lone blot, enlarged to the height of a letter
+            ink[:, : random.randint(12, 24)] = ink[:, random.randint(40, 130) :] = 0
+        sample = Sample.unlabelled(_photograph(ink, width))
         sample.text = ""
         return sample
     base = compositor.base_style()

@@ -22,13 +22,13 @@ QUOTES = ["“”", "“”", "‘’", '""', "''", "«»", "„“", "»«", "�
 STOPS = [","] * 22 + ["."] * 18 + [";"] * 4 + [":"] * 4 + ["!", "?", "!", "?", ".,", "...", ".)", ").", "),", "*", ".—"]
 NUMBERS = (
     "# ## ### #### 1### 19## 20## 18## 17## (19##) (20##) [#] [##] [#,#] #.# #.## ##.# 0.### #,### ##,## ###.### #. ##. "
-    "###. #) (#) ##–## ###–### ###-### 19##-## ##(#):###–### ##% #.#% $##.## £## €### ##° §## #/# ##/##/19## ##:## "
-    "#.#.# ##th #st #nd #rd 20##a -#.## +## #½ #¼ #¾ ###### p.## n°## in-#° A# B## ##mm #x# (#.##) ±#.# <0.0# ##; 1 1 11 I"
+    "###. #) (#) ##–## ###–### ###-### 19##-## ##(#):###–### ##% #.#% $##.## £## £### ©20## ##.#M €### ##° §## #/# ##/##/19## ##:## "
+    "#.#.# ##th #st #nd #rd 20##a -#.## +## #½ #¼ #¾ ###### p.## n°## in-#° A# B## ##mm #x# (#.##) ±#.# <0.0# ##; 1 1. 1, 1# 11 #1 I"
 ).split()
 SHORT = (
     (
         "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff. "
-        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * † ¶ © ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
+        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © | | { } }; < > ______. ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
     )
     .replace(" …", "")
     .split()
@@ -66,7 +66,10 @@ def _address() -> str:
     domain = random.choice(["com", "org", "edu", "de", "fr", "ac.uk", "it", "net", "gov"])
     code = _gibberish(string.ascii_letters + string.digits * 5 + "-._/", 14)
     return random.choice(
-        [f"{name}.{last}@{host}.{domain}", f"https://www.{host}.{domain}/{name}", f"http://{host}.{domain}/{code}",
+        [f"{name}.{last}@{host}.{domain}",
+            f"{name[0]}{last}@{host}.{domain}",
+            f"{name}{random.randint(1, 19)}@{host}{random.choice(['', '', '1'])}.{domain}",
+            f"{host}.{domain}/~{name}/", f"https://www.{host}.{domain}/{name}", f"http://{host}.{domain}/{code}",
          f"doi:10.{random.randint(1000, 29999)}/{code}", f"{name}_{last}", f"{name}{last.title()}", f"{name}({last})"]
     )  # fmt: skip
 
@@ -112,7 +115,9 @@ def prose(language: str) -> Iterator[str]:
     word = ""
     while True:
         roll = random.random()
-        if random.random() < numbers:
+        if random.random() < 0.006:
+            word = _address()
+        elif random.random() < numbers:
             word = number()
         elif roll < 0.035:
             word = _oddity()

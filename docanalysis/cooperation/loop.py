@@ -9,18 +9,19 @@ import numpy as np
 
 from docanalysis.arrays import Floats, Indices, Mask, members
 from docanalysis.cooperation.memory import CATALOGUE_WEIGHT, LearntFont, Memory
-from docanalysis.cooperation.palette import choose_faces, in_context
+from docanalysis.cooperation.naming import name_groups
+from docanalysis.cooperation.palette import group_words, in_context
 from docanalysis.cooperation.rereading import OpenReadings
 from docanalysis.cooperation.sheet import Sheet
 from docanalysis.cooperation.weight import judged_weight
-from docanalysis.fonts.catalogue import QUANTUM, Catalogue
-from docanalysis.fonts.omnichar import Appearance, FontRecogniser
-from docanalysis.ocr.monofont import MonoFontReader, log_likelihood, squared_distances, word_likelihood
+from docanalysis.fonts.catalogue import Catalogue
+from docanalysis.fonts.omnichar import Appearance, FontRecogniser, likeness
+from docanalysis.ocr.monofont import MonoFontReader, log_likelihood, word_likelihood
 
 Strategy: TypeAlias = Literal["cooperative", "a-priori", "a-posteriori"]
 STRATEGIES = get_args(Strategy)
 MAX_ROUNDS = 5
-GLYPH_WEIGHT = 0.7  # of the mono-font reader's evidence against the font recogniser's
+GLYPH_WEIGHT = 0.4  # of the mono-font reader's evidence against the font recogniser's
 
 
 class Round(NamedTuple):
@@ -46,12 +47,9 @@ def catalogue_fits(sheet: Sheet, catalogue: Catalogue) -> Floats:
     """Words x faces: the mono-font reader's log likelihood of each word under each face's dictionary."""
     described = sheet.described
     fits = np.zeros((len(described.characters), len(catalogue)), np.float32)
-    for character, own in enumerate(members(np.where(sheet.glyphs.alphanumeric, described.characters + 1, 0))[1:]):
+    for character, own in enumerate(members(np.where(described.telling, described.characters + 1, 0))[1:]):
         if len(own):
-            matches = log_likelihood(
-                squared_distances(described.descriptors[own], catalogue.models[character] * np.float32(QUANTUM))
-            )
-            fits[own] = np.where(catalogue.spreads[character] > 0, matches, np.median(matches, axis=1, keepdims=True))
+            fits[own] = log_likelihood(catalogue.squared_distances(character, described.descriptors[own]))
     return GLYPH_WEIGHT * sheet.glyphs.total(fits)
 
 
@@ -87,7 +85,7 @@ class _Dictionaries:
         weight = self.counts[:, described.characters] + CATALOGUE_WEIGHT
         taught = self._teacher == np.arange(len(models))[:, None]
         squares *= np.where(taught, weight / (weight - 1).clip(min=CATALOGUE_WEIGHT), 1) ** 2
-        judged = (described.characters >= 0) & glyphs.alphanumeric & ~np.isnan(squares).any(0)
+        judged = described.telling & ~np.isnan(squares).any(0)
         return glyphs.total(np.where(judged, log_likelihood(squares), 0).T), glyphs.total(judged.astype(int))
 
 
@@ -118,21 +116,30 @@ def recognise(sheet: Sheet, catalogue: Catalogue, memory: Memory, strategy: Stra
     """Settle each word's font, and put its best reading first. Without `reread` the glyphs have no say in the text."""
     readings = OpenReadings(sheet.tokens)
     vocabulary = readings.vocabulary()
-    cooperative = strategy == "cooperative"
+    cooperative, read_first = strategy == "cooperative", strategy != "a-priori"
     readings.weigh_words(sheet.line_of, [memory.words, vocabulary] if cooperative else [])
-    words = judged_weight(sheet)
+    words = judged_weight(sheet.appearance)
     recogniser = FontRecogniser(catalogue)
-    proposals = recogniser.style_scores(words) if strategy == "a-posteriori" else recogniser.scores(words)
-    evidence = proposals if strategy == "a-priori" else proposals + catalogue_fits(sheet, catalogue)
-    faces = choose_faces(evidence, words, catalogue, memory.fonts)
+    styles = recogniser.style_scores(words)
+    proposals = styles if strategy == "a-posteriori" else styles + recogniser.look_scores(words)
+    evidence = proposals + catalogue_fits(sheet, catalogue) if read_first else proposals
+    groups = group_words(evidence, words)
+    if read_first:
+        # The look can only overrule the letters where there are few of them.
+        hints = styles + np.maximum(proposals - styles, -0.15 * words.letters[:, None])
+        faces, groups = name_groups(groups, hints, words, sheet, catalogue, memory.fonts)
+    else:
+        faces, groups = name_groups(groups, proposals, words, None, catalogue, memory.fonts)
     outcome = Outcome(faces, in_context(evidence[:, faces], words), words, readings)
     if strategy == "a-posteriori":
         return outcome
     dictionaries = _Dictionaries(sheet, faces, catalogue, memory)
     if cooperative:
-        # Words that fit the catalogue teach first; the rest are then judged by the page's own glyphs.
-        dictionaries.teach(outcome.p.argmax(1), outcome.p.max(1) > 0.9)
-        outcome.p, outcome.rounds = negotiate(proposals[:, faces], *dictionaries.fits(), words)
+        # The groups teach the page's fonts to both recognisers, so that a word is judged by the page's own type.
+        dictionaries.teach(groups, np.ones(len(sheet), bool))
+        shares = (groups == np.arange(len(faces))[:, None]) * words.letters
+        proposals = styles[:, faces] + likeness(words, shares @ words.looks / shares.sum(1, keepdims=True))
+        outcome.p, outcome.rounds = negotiate(proposals, *dictionaries.fits(), words)
         dictionaries.teach(outcome.p.argmax(1), outcome.p.max(1) > 0.9)
         outcome.learnt = Memory(dictionaries.learnt, vocabulary)
     if reread:

@@ -2,46 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
-
 import numpy as np
 
 from docanalysis.arrays import Floats, Indices, softmax
-from docanalysis.fonts.catalogue import Catalogue
-from docanalysis.fonts.omnichar import Appearance, pooled
+from docanalysis.fonts.omnichar import Appearance
 
 MAX_FACES = 14
-FACE_COST = 7.0
-LETTER_COST = 0.8  # what a further face has to gain for each letter that it takes over
-KIN_BONUS = 6.0  # for the bold or italic of a design already on the page
-KNOWN_BONUS = 3.0  # for a face of the document's earlier pages
-PRIOR_WEIGHT = 1.0
+FACE_COST = 6.0
+LETTER_COST = 0.5  # what a further face has to gain for each letter that it takes over
 SWITCH = 0.03  # how often the next word is in another font
 
 
-def choose_faces(scores: Floats, words: Appearance, catalogue: Catalogue, known: Collection[int] = ()) -> Indices:
-    """The few faces that explain the page."""
+def group_words(scores: Floats, words: Appearance) -> Indices:
+    """A group number for each word: the few faces that explain the page, taken greedily, each make a group."""
     style = (words.styles > 0) @ (1, 2, 4, 8)
-    starts = np.flatnonzero(np.r_[True, (np.diff(style) != 0) | (np.diff(words.line) != 0)])
-    runs, letters = np.add.reduceat(scores, starts), np.add.reduceat(words.letters, starts)
-    runs = np.maximum(runs - runs.max(1, keepdims=True), -12 * letters[:, None] - 20)
+    new = np.r_[True, (np.diff(style) != 0) | (np.diff(words.line) != 0)]
+    runs, letters = (np.add.reduceat(values, np.flatnonzero(new)) for values in (scores, words.letters))
+    runs = np.maximum(runs - runs.max(1, keepdims=True), -8 * letters[:, None] - 20)
     chosen = [int(runs.sum(0).argmax())]
     while len(chosen) < MAX_FACES:
         gains = (runs - (runs[:, chosen].max(1) + LETTER_COST * letters)[:, None]).clip(0).sum(0)
         if gains.max() < FACE_COST:
             break
         chosen.append(int(gains.argmax()))
-    priors = PRIOR_WEIGHT * catalogue.log_priors + KNOWN_BONUS * np.isin(np.arange(len(catalogue)), list(known))
-    families = np.array([entry.family for entry in catalogue.entries])
-    for _ in range(2):
-        group = runs[:, chosen].argmax(1)
-        sizes = np.bincount(group, letters, len(chosen))
-        chosen = []
-        for index in np.argsort(-sizes)[: np.count_nonzero(sizes)]:
-            kin = KIN_BONUS * np.isin(families, families[chosen])
-            chosen.append(int((pooled(runs[group == index], letters[group == index]) + priors + kin).argmax()))
-        chosen = list(dict.fromkeys(chosen))
-    return np.array(chosen)
+    return np.unique(runs[:, chosen].argmax(1), return_inverse=True)[1][np.cumsum(new) - 1]
 
 
 def in_context(scores: Floats, words: Appearance) -> Floats:

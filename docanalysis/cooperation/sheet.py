@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Indices, Mask
+from docanalysis.arrays import Floats, Indices, Mask, ranges
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, describe, unslanted
 from docanalysis.fonts.omnichar import Appearance
 from docanalysis.fonts.specimen import INDEX
@@ -44,6 +44,7 @@ class Described:
     characters: Indices  # numbers in the dictionaries; -1 for glyphs that they can't judge
     descriptors: Floats
     patches: Patches
+    telling: Mask  # letters and digits that they can judge; punctuation says little about a font
 
 
 class Sheet:
@@ -126,8 +127,19 @@ class Sheet:
         ).any(1)
         characters[marked | self.smallcaps[words[glyphs.owner]]] = -1
         patches = self._cutter.cut(glyphs.left, glyphs.right)
-        return Described(characters, describe(patches), patches)
+        return Described(characters, describe(patches), patches, (characters >= 0) & glyphs.alphanumeric)
 
     @cached_property
     def described(self) -> Described:
         return self.describe(self.glyphs, np.arange(len(self)))
+
+    def spelled(self, words: Mask) -> tuple[Indices, Floats, Floats]:
+        """Some of the words that hold only plain letters: their numbers, lengths, and counts of each of CHARACTERS."""
+        described, glyphs = self.described, self.glyphs
+        counts = np.diff(glyphs.starts)
+        plain = (glyphs.total(~described.telling * 1) == 0) & (self.appearance.flags[:, strip.FLAG["spaced"]] < -1)
+        own = np.flatnonzero(words & plain & (counts > 1))[:150]
+        held, word = ranges(glyphs.starts[own], counts[own])
+        spelling = np.zeros((len(own), len(INDEX)), np.float32)
+        np.add.at(spelling, (word, described.characters[held]), 1)
+        return own, glyphs.right[glyphs.starts[own + 1] - 1] - glyphs.left[glyphs.starts[own]], spelling

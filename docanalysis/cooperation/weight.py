@@ -2,9 +2,20 @@
 
 from __future__ import annotations
 
-from docanalysis.cooperation.sheet import Sheet
+import numpy as np
+
+from docanalysis.arrays import weighted_median
 from docanalysis.fonts.omnichar import Appearance
+from docanalysis.ocr.strip import FLAG
+
+CLEAN_BODY = -4.5  # the network's bold logit for regular type that is neither starved nor flooded
+FOLLOW = 0.55  # how far the boundary between regular and bold follows the page's own regular type
+MOST = 3.0  # beyond this the page is really set in bold
 
 
-def judged_weight(sheet: Sheet) -> Appearance:
-    return sheet.appearance
+def judged_weight(words: Appearance) -> Appearance:
+    logits = words.flags[:, FLAG["bold"]]
+    # The lighter half of the page, since a catalogue may have as much bold as regular.
+    lighter = logits <= weighted_median(logits, words.letters) + 1
+    body, letters = weighted_median(logits[lighter], words.letters[lighter]), words.letters.sum()
+    return words.with_flag("bold", logits - np.clip(FOLLOW * (body - CLEAN_BODY), -1, MOST) * letters / (letters + 60))

@@ -12,7 +12,8 @@ import numpy as np
 
 from docanalysis.arrays import Boxes, Floats, group_boxes, members, sigmoid, softmax
 from docanalysis.cooperation.loop import Outcome
-from docanalysis.cooperation.naming import em_sizes, exact_matches
+from docanalysis.cooperation.naming import exact_matches
+from docanalysis.cooperation.sizes import em_sizes
 from docanalysis.cooperation.sheet import Glyphs, Sheet
 from docanalysis.document import Alternative, Box, Font, FontChoice, Glyph, Span, Trial, Word
 from docanalysis.fonts.catalogue import STYLES, Catalogue
@@ -39,7 +40,7 @@ class WordMaker:
     ) -> None:
         """`points_per_pixel` gets the page's usual em in image pixels, by which it can tell a false resolution."""
         self.sheet, self.outcome, self.catalogue, self.frame = sheet, outcome, catalogue, frame
-        self.exact = exact_matches(sheet, outcome, catalogue)
+        self.exact = exact_matches(sheet, outcome.p.argmax(1), outcome.faces, catalogue)
         self.ems = em_sizes(sheet, outcome, catalogue, self.exact) / frame.scale
         self.points = points_per_pixel(float(np.median(self.ems)))
         self.font_of = outcome.p.argmax(1)

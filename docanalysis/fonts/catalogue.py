@@ -11,13 +11,14 @@ from typing import BinaryIO
 
 import numpy as np
 
-from docanalysis.arrays import Floats
+from docanalysis.arrays import Floats, Indices, squared_distances
 from docanalysis.fonts.designs import commonness
 from docanalysis.ocr.network import DATA
 
 SHIPPED = DATA / "text.catalogue"
 STYLES = ("bold", "italic", "mono", "serif")
-QUANTUM = 1 / 8  # of a stored glyph model, in descriptor units
+_BY_CHARACTER = ("models", "spreads", "advances")
+QUANTUM = 1 / 12  # of a stored glyph model, in descriptor units
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,7 @@ class Catalogue:
     looks: Floats  # faces x LOOK_SIZE
     models: Floats  # CHARACTERS x faces x descriptor, int8 in steps of QUANTUM
     spreads: Floats  # CHARACTERS x faces: a glyph's vertical spread in ems; 0 where the face lacks it
+    advances: Floats  # CHARACTERS x faces, in ems
     preferred: int = 0  # the last faces, which a user added
 
     def __len__(self) -> int:
@@ -63,6 +65,17 @@ class Catalogue:
         """CHARACTERS x descriptor; NaN where the face lacks a glyph."""
         return np.where(self.spreads[:, face, None] > 0, self.models[:, face] * np.float32(QUANTUM), np.float32("nan"))
 
+    def squared_distances(self, character: int, descriptors: Floats) -> Floats:
+        """Glyphs x faces. A face that lacks the character is as far as the average one."""
+        squares = squared_distances(descriptors, self.models[character] * np.float32(QUANTUM))
+        if not (present := self.spreads[character] > 0).all():
+            squares[:, ~present] = squares[:, present].mean(1, keepdims=True)
+        return squares
+
+    @cached_property
+    def families(self) -> Indices:
+        return np.array([entry.family for entry in self.entries])
+
     @cached_property
     def styles(self) -> Floats:
         """Faces x STYLES, from 0 to 1."""
@@ -82,22 +95,20 @@ class Catalogue:
         return Catalogue(
             [self.entries[index] for index in kept] + other.entries,
             np.vstack([self.looks[kept], other.looks]),
-            np.hstack([self.models[:, kept], other.models]),
-            np.hstack([self.spreads[:, kept], other.spreads]),
-            len(other),
+            **{name: np.hstack([getattr(self, name)[:, kept], getattr(other, name)]) for name in _BY_CHARACTER},
+            preferred=len(other),
         )
 
     def write(self, file: BinaryIO) -> None:
         entries = json.dumps([asdict(entry) for entry in self.entries]).encode()
-        np.savez(
-            file, entries=np.frombuffer(entries, np.uint8), looks=self.looks, models=self.models, spreads=self.spreads
-        )
+        arrays = {name: getattr(self, name) for name in ("looks", *_BY_CHARACTER)}
+        np.savez(file, entries=np.frombuffer(entries, np.uint8), **arrays)
 
     @classmethod
     def read(cls, path: Path) -> Catalogue:
         with np.load(path) as file:
             entries = [Entry(**entry) for entry in json.loads(file["entries"].tobytes())]
-            return cls(entries, file["looks"], file["models"], file["spreads"])
+            return cls(entries, file["looks"], **{name: file[name] for name in _BY_CHARACTER})
 
 
 @cache

@@ -1,7 +1,7 @@
 """Glyph descriptors: points that lie near each other for one letter of one face, however it was printed.
 
 A glyph is centred on its centroid and scaled by its spread along each axis. A small network maps that patch to a
-space in which print and scan move a glyph about one unit along each axis.
+space in which print and scan move a glyph little.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from docanalysis.ocr import strip
 from docanalysis.ocr.network import DATA, open_session
 from docanalysis.ocr.sight import FINE
 
+ENCODER = DATA / "glyph.onnx"
 SIDE = 24  # of a patch, in samples
 SPREAD = 2.3  # standard deviations from the centre to a patch's edge
 SLANT = 0.21  # taken out of italics, so that upright cuts part their letters
@@ -84,7 +85,7 @@ class GlyphCutter:
 
 @cache
 def _encoder() -> InferenceSession:
-    return open_session(DATA / "glyph.onnx")
+    return open_session(ENCODER)
 
 
 def describe(patches: Patches) -> Floats:

@@ -35,7 +35,7 @@ def _look(face: Face) -> Floats:
 
 def index_faces(faces: Iterable[tuple[Face, str]]) -> Catalogue:
     """A catalogue of faces, each given with where it can be had."""
-    entries, looks, models, spreads = [], [], [], []
+    entries, looks, models, spreads, advances = [], [], [], [], []
     for face, source in faces:
         style = face.weight, face.italic, face.mono, face.serif, face.smallcaps
         entries.append(Entry(face.name, design_of(face.family), *style, round(face.x_height, 3), source))
@@ -44,7 +44,8 @@ def index_faces(faces: Iterable[tuple[Face, str]]) -> Catalogue:
         looks.append(_look(face))
         models.append((describe(patches) / QUANTUM).round().clip(-127, 127).astype(np.int8))
         spreads.append((patches.spread / (specimen.fine_scale(face) * EM) * present).astype(np.float32))
-    return Catalogue(entries, np.array(looks), np.stack(models, 1), np.stack(spreads, 1))
+        advances.append(specimen.advances(face).astype(np.float32))
+    return Catalogue(entries, np.array(looks), *(np.stack(part, 1) for part in (models, spreads, advances)))
 
 
 def index_paths(paths: Iterable[Path]) -> Catalogue:

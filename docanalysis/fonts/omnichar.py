@@ -11,7 +11,7 @@ from docanalysis.arrays import Floats, Indices, softmax
 from docanalysis.fonts.catalogue import STYLES, Catalogue
 from docanalysis.ocr.strip import FLAG
 
-LOOK_WEIGHT = 0.5  # per letter and squared unit of distance between looks
+LOOK_WEIGHT = 0.015  # per letter and squared unit of distance between looks
 STYLE_WEIGHTS = np.array([2.0, 2.5, 1.2, 1.5], np.float32)  # as STYLES
 
 
@@ -47,9 +47,7 @@ class FontRecogniser:
 
     def look_scores(self, words: Appearance) -> Floats:
         """Words x faces: log likelihoods of the design. 0 for the nearest face."""
-        faces = self.catalogue.looks
-        scores = (2 * words.looks @ faces.T - (faces**2).sum(1)) * (LOOK_WEIGHT * words.letters[:, None])
-        return scores - scores.max(1, keepdims=True)
+        return likeness(words, self.catalogue.looks)
 
     def scores(self, words: Appearance) -> Floats:
         return self.style_scores(words) + self.look_scores(words)
@@ -62,6 +60,11 @@ class FontRecogniser:
         scores = pooled(self.scores(words), words.letters) + self.catalogue.log_priors
         p = softmax(np.where(excluded, -np.inf, scores))
         return [(int(face), float(p[face])) for face in np.argsort(-p)[:top] if not excluded[face]]
+
+
+def likeness(words: Appearance, looks: Floats) -> Floats:
+    scores = (2 * words.looks @ looks.T - (looks**2).sum(1)) * (LOOK_WEIGHT * words.letters[:, None])
+    return scores - scores.max(1, keepdims=True)
 
 
 def pooled(scores: Floats, letters: Floats) -> Floats:

@@ -27,19 +27,24 @@ def draw(face: Face, text: str, apart: float = 0) -> tuple[Pixels, Floats]:
     """The strip, and the pen's x before and after each character. Characters stand `apart` ems apart."""
     scale = fine_scale(face)
     rasters = [face.draw(character) for character in text]
-    advances = np.array([raster.advance if raster else EM * (0.6 if face.mono else 0.3) for raster in rasters])
-    pens = (np.cumsum(advances + apart * EM) - advances + strip.MARGIN * FINE / scale).round()
+    steps = np.array([raster.advance if raster else EM * (0.6 if face.mono else 0.3) for raster in rasters])
+    pens = (np.cumsum(steps + apart * EM) - steps + strip.MARGIN * FINE / scale).round()
     height, baseline = round(strip.HEIGHT * FINE / scale), round(strip.BASELINE * FINE / scale)
-    canvas = np.zeros((height + 4 * EM, int(pens[-1] + advances[-1]) + 3 * EM), np.uint8)
+    canvas = np.zeros((height + 4 * EM, int(pens[-1] + steps[-1]) + 3 * EM), np.uint8)
     for raster, pen in zip(rasters, pens.astype(int), strict=True):
         if raster:
             target = canvas[max(2 * EM + baseline - raster.top, 0) :, max(pen + raster.left, 0) :]
             target = target[: raster.ink.shape[0], : raster.ink.shape[1]]
             np.maximum(target, raster.ink[: target.shape[0], : target.shape[1]], out=target)
-    width = 6 * int((pens[-1] + advances[-1] + EM / 2) * scale / 6)
+    width = 6 * int((pens[-1] + steps[-1] + EM / 2) * scale / 6)
     line = cv2.GaussianBlur(canvas[2 * EM : 2 * EM + height, : round(width / scale)], (5, 5), 0.7)
     fine = cv2.resize(line, (width, int(strip.HEIGHT * FINE)), interpolation=cv2.INTER_AREA)
-    return fine, np.column_stack([pens, pens + advances]) * width / line.shape[1]
+    return fine, np.column_stack([pens, pens + steps]) * width / line.shape[1]
+
+
+def advances(face: Face) -> Floats:
+    """Of each of CHARACTERS, in ems."""
+    return np.array([raster.advance / EM if (raster := face.draw(character)) else 0 for character in CHARACTERS])
 
 
 def glyph_patches(face: Face) -> Patches:

@@ -53,9 +53,7 @@ def find_pieces(ink: Pyramid, frame: Frame) -> Survey:
         return Survey(ink, frame, frame.skew, marks, [])
     lines = absorb_satellites(join_lines(phrases, marks, GAP_STEPS[:3])[0])
     slope = weighted_median(lines.slopes, lines.counts.astype(float) ** 2)
-    return Survey(
-        ink, frame, frame.skew - math.degrees(math.atan(slope)), marks, make_pieces(lines, initials, marks.size)
-    )
+    return Survey(ink, frame, frame.skew - math.degrees(math.atan(slope)), marks, make_pieces(lines, initials))
 
 
 def arrange(pieces: list[Piece], marks: Marks) -> list[Region]:

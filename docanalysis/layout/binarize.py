@@ -31,10 +31,10 @@ def resized(image: Pixels, scale: float) -> Pixels:
 def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
     """The page with light-on-dark areas turned dark-on-light, or None where it has none."""
     paper = np.percentile(small[::2, ::2], 98)
-    dark = (small < 0.62 * paper).astype(np.uint8)
-    solid = cv2.morphologyEx(dark, cv2.MORPH_OPEN, square(3))
-    if not solid.any():
+    dark = (small < 0.66 * paper).astype(np.uint8)
+    if not cv2.erode(dark, square(3)).any():
         return None
+    solid = cv2.morphologyEx(cv2.morphologyEx(dark, cv2.MORPH_CLOSE, square(3)), cv2.MORPH_OPEN, square(5))
     result = None
     for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, width, height = cv2.boundingRect(outline)

@@ -31,7 +31,9 @@ def stack_lines(lines: Boxes, rules: Boxes, gutters: Boxes) -> list[Indices]:
     spans = (lines[:, 0:1] < gutters[:, 0]) & (gutters[:, 0] < lines[:, 2:3])
     leaves = (flanks[upper] & spans[lower]).any(1) | (flanks[lower] & spans[upper]).any(1)
     widths = lines[:, 2] - lines[:, 0]
-    leaves &= np.maximum(widths[upper], widths[lower]) > 1.6 * np.minimum(widths[upper], widths[lower])
+    measure = widths.copy()  # a paragraph's last line has the measure of the line above it
+    np.maximum.at(measure, lower[alone], widths[upper[alone]])
+    leaves &= np.maximum(measure[upper], widths[lower]) > 1.6 * np.minimum(measure[upper], widths[lower])
     linked = alone & close & ~leaves & (np.maximum(heights[upper], heights[lower]) < 1.25 * unit)
     return [stack[np.argsort(lines[stack, 3])] for stack in members(groups(len(lines), upper[linked], lower[linked]))]
 
@@ -44,18 +46,15 @@ def split_paragraphs(stack: Indices, lines: Boxes) -> list[Indices]:
     unit = float(np.median(bottom - top))
     if np.ptp(left + right) < 1.5 * unit < np.ptp(left):
         return [stack]  # centred
-    short = right < np.percentile(right, 80) - 1.5 * unit
-    indent = left - left.min()
-    indented = indent > 0.7 * unit
-    after_short = indented[1:][short[:-1]]
-    if (
-        indented.any()
-        and (after_short.mean() < 0.35 if len(after_short) > 1 else indented.mean() > 0.5)
-        and not indented[~short].all()
-    ):
-        starts = ~indented[1:] & (indented[:-1] | short[:-1])
+    # Margins are judged among near lines, since text may flow around a picture.
+    near = (np.arange(len(stack))[:, None] + np.arange(-3, 4)).clip(0, len(stack) - 1)
+    short = (right < np.sort(right[near])[:, -2] - 2.5 * unit)[:-1]
+    step = np.diff(left) / unit
+    inward, outward = (step > 0.6) & (step < 8), (step < -0.6) & (step > -8)
+    indented = (left > left[near].min(1) + 0.6 * unit)[1:]
+    hanging = (inward & ~short).sum() + (outward & short).sum() - (inward & short).sum() - (outward & ~short).sum()
+    if hanging > 0 or (hanging == 0 and inward[0] and not short[0]):
+        starts = outward | (~indented & ~inward & (short | np.r_[inward[1:], False]))
     else:
-        starts = (np.diff(indent) > 0.7 * unit) | (
-            short[:-1] & indented[1:] & (np.diff(indent) > -0.7 * unit) & ~np.r_[indented[2:], True]
-        )
+        starts = (inward & (short | np.r_[outward[1:], True])) | (short & indented & ~outward)
     return np.split(stack, np.flatnonzero(starts) + 1)

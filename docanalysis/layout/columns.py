@@ -66,22 +66,23 @@ class _Gaps:
         picked = np.r_[picked, touching]
         return self.phrases.joined(self.first[picked], self.second[picked])
 
-    def gutters(self, widest: float) -> Boxes:
-        """The gutters through gaps up to a width, as boxes of no width."""
-        open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest))
-        rules = self.marks.horizontal_rules
-        obstacles = np.vstack([self.phrases.cores, rules])
-        found = np.zeros((0, 4))
+    def gutters(self, widest: float, known: Boxes) -> Boxes:
+        """The known gutters, and those through the other gaps up to a width."""
+        free = ~self.parted_by(known)
+        open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest) & free)
+        obstacles = np.vstack([self.phrases.cores, self.marks.horizontal_rules])
+        found = []
+        seen = set()
         for batch in np.array_split(open_, len(open_) // 500 + 1):
             valleys = _valleys(obstacles, self.left[batch], self.right[batch], self.y[batch], self.unit[batch])
-            through = _spanned(valleys, self.left, self.right, self.y)
-            seen = set()
+            through = _spanned(valleys, self.left, self.right, self.y) & free
             for index in np.flatnonzero(through.sum(1) >= 2):
                 gaps = np.flatnonzero(through[index])
                 if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps):
-                    found = np.vstack([found, valleys[index]])
+                    _, top, _, bottom = valleys[index]
+                    found.append((_quantile(self.left[gaps], 0.8), top, _quantile(self.right[gaps], 0.2), bottom))
                 seen.add(key)
-        return found
+        return np.vstack([known, _trim_heads(np.array(found), self.phrases)]) if found else known
 
     def _is_gutter(self, valley: Floats, gaps: Indices) -> bool:
         phrases = self.phrases
@@ -108,7 +109,10 @@ class _Gaps:
         return bool(narrow > 4 and (level.sum() < 0.6 * rows or max(sizes) > 1.22 * min(sizes)))
 
     def parted_by(self, gutters: Boxes) -> Mask:
-        return _spanned(gutters, self.left, self.right, self.y).any(0)
+        """A word space that happens to lie at a gutter's end is too narrow to be part of it."""
+        left, top, right, bottom = gutters.T[:, :, None]
+        shared = np.minimum(right, self.right) - np.maximum(left, self.left)
+        return ((shared > np.minimum(0.45 * (right - left), self.unit)) & (top < self.y) & (self.y < bottom)).any(0)
 
 
 def _quantile(values: Floats, share: float) -> float:
@@ -141,15 +145,16 @@ def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
 
 
 def join_lines(phrases: Phrases, marks: Marks, steps: tuple[float, ...] = GAP_STEPS) -> tuple[Phrases, Boxes]:
-    """Whole lines, and the gutters between them."""
+    """Whole lines, and the gutters between them as boxes of no width."""
     gaps = _Gaps(phrases, marks)
     gaps = _Gaps(gaps.join((gaps.width < 0.6) & ~gaps.ruled), marks)
-    gaps = _Gaps(gaps.join(_labels(gaps)), marks)
-    gutters = np.zeros((0, 4))
+    gutters = gaps.gutters(GAP_STEPS[1], np.zeros((0, 4)))
+    gaps = _Gaps(gaps.join(_labels(gaps) & ~gaps.parted_by(gutters)), marks)
     for widest in steps:
         # A gap in a gutter may be narrower than the gaps that reveal the gutter.
-        gutters = np.vstack([gutters, _trim_heads(gaps.gutters(widest), gaps.phrases)])
+        gutters = gaps.gutters(widest * 1.5, gutters)
         chosen = (gaps.width <= widest) & ~gaps.parted_by(gutters)
         if (joined := gaps.join(chosen)) is not gaps.phrases:
             gaps = _Gaps(joined, marks)
-    return gaps.phrases, np.unique(gutters, axis=0)
+    gutters[:, 0] = gutters[:, 2] = (gutters[:, 0] + gutters[:, 2]) / 2
+    return gaps.phrases, gutters

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Boxes, Floats, Pixels, members
+from docanalysis.arrays import Boxes, Floats, Pixels, members, weighted_median
 from docanalysis.layout.orient import Frame, Pyramid
 from docanalysis.layout.phrases import Phrases
 
@@ -69,20 +69,18 @@ def _split_at_wide_gaps(lines: Phrases) -> Phrases:
     return Phrases(lines.parts, piece, lines.letter)
 
 
-def make_pieces(lines: Phrases, initials: Boxes, size: float) -> list[Piece]:
+def make_pieces(lines: Phrases, initials: Boxes) -> list[Piece]:
     parts = _split_at_wide_gaps(lines)
+    usual = weighted_median(parts.ascenders, parts.counts)
     pieces = [Piece(box[[0, 2]], box[[3, 3]], box[3] - box[1], initial=True) for box in initials]
     for index, own in enumerate(members(parts.group)):
         letters = parts.parts[own[parts.letter[own]]]
         ascender, number = float(parts.ascenders[index]), np.array(index)
         knots = np.linspace(parts.boxes[index, 0], parts.boxes[index, 2], 2 + min(len(letters) // 4, 16))
         bend = _curve(letters, parts.baseline(number, (letters[:, 0] + letters[:, 2]) / 2), knots, ascender)
-        if (
-            len(letters) > 2
-            and ascender < 1.15 * np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4]
-            and ascender < 1.1 * size
-        ):
-            ascender *= 1.3  # no tall letter at all
+        lower = np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4]
+        if len(letters) > 2 and ascender < 1.15 * lower and 0.6 * usual < ascender < 0.78 * usual:
+            ascender = usual  # the page's usual type without a tall letter, as in a word or in small capitals
         pieces.append(Piece(knots, parts.baseline(number, knots) + bend, ascender))
     return pieces
 

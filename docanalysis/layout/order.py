@@ -13,13 +13,15 @@ def precedence(blocks: Boxes, gutters: Boxes) -> Mask:
     middle = (top + bottom) / 2
     shared_x = np.minimum(right[:, None], right) - np.maximum(left[:, None], left)
     shared_y = np.minimum(bottom[:, None], bottom) - np.maximum(top[:, None], top)
-    above = (shared_x > 0) & (middle[:, None] < middle)
-    level = (
-        (shared_x <= 0) & (shared_y > 0.3 * np.minimum((bottom - top)[:, None], bottom - top)) & (left[:, None] < left)
-    )
+    heights, areas = bottom - top, (right - left) * (bottom - top)
+    beside = shared_y > 0.3 * np.minimum(heights[:, None], heights)
+    above = (shared_x > 0) & ~beside & (middle[:, None] < middle)
+    level = (shared_x <= 0) & beside & (left[:, None] < left)
+    around = (shared_x > 0) & beside & (areas[:, None] > areas)  # text that flows around a caption or a picture
     flanks = (gutters[:, 1] < middle[:, None]) & (middle[:, None] < gutters[:, 3])
     before, after = flanks & (right[:, None] <= gutters[:, 0]), flanks & (left[:, None] >= gutters[:, 0])
-    return above | level | (before.astype(np.float32) @ after.T.astype(np.float32) > 0)
+    across = before.astype(np.float32) @ after.T.astype(np.float32) > 0
+    return around | ((above | level | across) & ~around.any(0)[:, None])
 
 
 def reading_order(blocks: Boxes, gutters: Boxes) -> list[int]:

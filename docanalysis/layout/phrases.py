@@ -122,6 +122,7 @@ def _hosts(phrases: Phrases, boxes: Boxes, reach: Floats, counts: Indices) -> In
     rise = (phrases.baseline(host, x[box]) - y[box]) / height
     fits = (outside < reach[box]) & (rise > -0.4) & (rise < np.where(outside < 0.3, 1.45, 1.1))
     fits &= (boxes[box, 3] - boxes[box, 1] < 1.7 * height) & (phrases.counts[host] > counts[box])
+    fits &= (outside < 0.75) | ((rise > 0.15) & (rise < 0.7))
     fits &= (counts[box] <= 3) | ((rise > -0.1) & (rise < 1.1))
     cost = np.abs(rise - 0.5) + outside.clip(0) - 0.03 * np.log(phrases.counts[host])
     best = np.flatnonzero(fits)[np.argsort(-cost[fits])]
@@ -129,10 +130,13 @@ def _hosts(phrases: Phrases, boxes: Boxes, reach: Floats, counts: Indices) -> In
     return found
 
 
-def _attach(phrases: Phrases, marks: Boxes, reach: float, rounds: int) -> Phrases:
+def _attach(phrases: Phrases, marks: Boxes, size: float) -> Phrases:
     """Add punctuation and accents. Each round reaches one mark further, as along an ellipsis."""
-    for _ in range(rounds):
-        host = _hosts(phrases, marks, np.full(len(marks), reach), np.zeros(len(marks), int))
+    for _ in range(4):
+        widths, heights = (marks[:, 2:] - marks[:, :2]).T
+        # Dashes and bullets stand a space or more from their words; a speck has to be nearer.
+        reach = np.where((widths > 0.35 * size) & (heights < 1.1 * widths), 1.8, 0.75)
+        host = _hosts(phrases, marks, reach, np.zeros(len(marks), int))
         if not (placed := host >= 0).any():
             break
         parts, group = np.vstack([phrases.parts, marks[placed]]), np.r_[phrases.group, host[placed]]
@@ -173,7 +177,7 @@ def find_phrases(marks: Marks) -> tuple[Phrases | None, Boxes]:
         tall[~initial] * (1, 0, 1, 0) + tall[~initial][:, [side]] * (0, 1, 0, 1) + (0, low, 0, low + size)
         for side, low in ((1, 0), (3, -size))
     ]
-    return _attach(phrases, np.vstack([dots, *slices]), 0.75, 4), tall[initial]
+    return _attach(phrases, np.vstack([dots, *slices]), size), tall[initial]
 
 
 def _starts_lines(tall: Boxes, phrases: Phrases) -> Mask:

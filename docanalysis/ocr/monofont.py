@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Indices, Pixels, softmax
+from docanalysis.arrays import Floats, Indices, Pixels, softmax, squared_distances
 from docanalysis.document import Alternative, Box, Glyph
 from docanalysis.fonts.catalogue import Catalogue
 from docanalysis.fonts.descriptors import GlyphCutter, describe, unslanted
@@ -16,24 +16,19 @@ from docanalysis.layout.characters import ink_boxes, possible_cuts, split_words
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE, fine_window
 
-TAIL = 30.0  # squared distance beyond which a glyph is more likely damaged than of another font
-HALF_FIT = 30.0  # squared distance at which a glyph's likelihood is one half
-
-
-def squared_distances(descriptors: Floats, models: Floats) -> Floats:
-    """Glyphs x models. A missing model (NaN) is infinitely far."""
-    squares = (descriptors**2).sum(1)[:, None] + (models**2).sum(1) - 2 * descriptors @ models.T
-    return np.nan_to_num(squares, copy=False, nan=np.inf).clip(0)
+VARIANCE = 0.5  # of a printed glyph about its model, along each axis
+TAIL = 20.0  # squared distance beyond which a glyph is more likely damaged than of another font
+HALF_FIT = 22.0  # squared distance at which a glyph's likelihood is one half
 
 
 def log_likelihood(squares: Floats) -> Floats:
     """Gaussian near the model, with a heavy tail."""
-    return -TAIL / 2 * np.log1p(squares / TAIL)
+    return -TAIL / (2 * VARIANCE) * np.log1p(squares / TAIL)
 
 
 def word_likelihood(mean_log_likelihood: Floats) -> Floats:
     """From 0 to 1, for any length of word: high in the right font and low in a wrong one."""
-    squares = TAIL * np.expm1(-2 * mean_log_likelihood / TAIL)
+    squares = TAIL * np.expm1(-2 * VARIANCE * mean_log_likelihood / TAIL)
     return 1 / (1 + (squares / HALF_FIT) ** 3)
 
 
@@ -59,7 +54,7 @@ class MonoFontReader:
 
     def match(self, descriptors: Floats) -> Floats:
         """Log likelihoods, glyphs x CHARACTERS."""
-        return log_likelihood(squared_distances(descriptors, self.dictionary))
+        return log_likelihood(np.nan_to_num(squared_distances(descriptors, self.dictionary), nan=np.inf))
 
     def read(self, grey: Pixels) -> list[MonoWord]:
         """Read an upright image with no help from the line network. Boxes refer to the image."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections import defaultdict
 from dataclasses import dataclass
@@ -28,6 +29,9 @@ class _Stretch:
     stop: int
     readings: list[Reading]
 
+    def token(self) -> Token:
+        return Token(self.start * COLUMN, self.stop * COLUMN, self.readings)
+
 
 def holds_text(sight: Sight) -> bool:
     """False for specks, ornaments, page edges and bits of pictures."""
@@ -48,15 +52,10 @@ class OmniFontReader:
         split = [stretch for stretch in flat if any(" " in reading.text for reading in stretch.readings)]
         priors = iter(lexicon.log_priors([reading.text for stretch in split for reading in stretch.readings]).tolist())
         tokens = {id(stretch): _words(stretch, [next(priors) for _ in stretch.readings]) for stretch in split}
-        return [
-            [
-                token
-                for stretch in own
-                for token in tokens.get(id(stretch))
-                or [Token(stretch.start * COLUMN, stretch.stop * COLUMN, stretch.readings)]
-            ]
-            for own in stretches
+        words = [
+            [token for stretch in own for token in tokens.get(id(stretch)) or [stretch.token()]] for own in stretches
         ]
+        return [own if sight.share("mono") > 0.5 else _close_up(own) for sight, own in zip(sights, words, strict=True)]
 
     def _stretches(self, sight: Sight) -> list[_Stretch]:
         columns, best = sight.columns.characters, sight.best
@@ -100,6 +99,26 @@ class OmniFontReader:
                 centres[text] = (np.array([places[i] for i in kept[: len(text)]]) + offset + 0.5) * COLUMN
         ranked = sorted(totals.items(), key=lambda item: -item[1])
         return [Reading(text, math.log(p), centres[text]) for text, p in ranked if p > FLOOR * ranked[0][1] > 0]
+
+
+def _close_up(tokens: list[Token]) -> list[Token]:
+    """Older printing sets a comma or a quote off by a space, but it still belongs to its word."""
+    closed = tokens[:1]
+    for token in tokens[1:]:
+        last = closed[-1]
+        if token.text in (",", "”", "”,", "”.") or last.text == "“":
+            pairs = sorted(
+                itertools.product(last.readings, token.readings), key=lambda pair: -pair[0].log_p - pair[1].log_p
+            )
+            readings = [
+                Reading(a.text + b.text, a.log_p + b.log_p, np.r_[a.centres, b.centres]) for a, b in pairs[:BEAM]
+            ]
+            closed[-1] = Token(
+                last.left, token.right, list({reading.text: reading for reading in reversed(readings)}.values())[::-1]
+            )
+        else:
+            closed.append(token)
+    return closed
 
 
 def _stray(columns: Floats, classes: Indices, centres: Floats) -> Floats:
