@@ -77,11 +77,14 @@ def compare(folder, engines, keep, by):
 
 
 def cold_starts(folder, keep):
-    """One command for each page, each engine with its default threads."""
+    """One command for each page. Tesseract is fastest on one thread."""
     totals, peak = [0.0, 0.0], 0.0
     for page in pages_of(folder)[::4]:
         _, wall, memory = measured(["docanalyze", page[0], "-o", keep / "cold.xml"])
-        totals, peak = [totals[0] + wall, totals[1] + measured(tesseract([page], keep)[0])[1]], max(peak, memory)
+        totals, peak = (
+            [totals[0] + wall, totals[1] + measured(tesseract([page], keep)[0], OMP_THREAD_LIMIT="1")[1]],
+            max(peak, memory),
+        )
     count = len(pages_of(folder)[::4])
     print(
         folder.name,

@@ -42,9 +42,14 @@ def members(group: Indices) -> list[Indices]:
     return np.split(np.argsort(group, kind="stable"), np.cumsum(np.bincount(group))[:-1]) if len(group) else []
 
 
+def sort_within(values: Floats, group: Indices) -> Indices:
+    """The order by group, then by value. Values are coordinates, far below a million; one key sorts faster than two."""
+    return np.argsort(group * 4e6 + values)
+
+
 def group_quantile(values: Floats, group: Indices, share: float) -> Floats:
     counts = np.bincount(group)
-    return values[np.lexsort((values, group))][np.cumsum(counts) - counts + np.round(share * (counts - 1)).astype(int)]
+    return values[sort_within(values, group)][np.cumsum(counts) - counts + np.round(share * (counts - 1)).astype(int)]
 
 
 def group_boxes(boxes: Boxes, group: Indices) -> Boxes:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -109,6 +109,20 @@ class Word:
     glyphs: list[Glyph] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
 
+    def after(self, initial: Word) -> Word:
+        """This word with a drop capital before it."""
+        shift = len(initial.text)
+        moved = [span._replace(start=span.start + shift, end=span.end + shift) for span in self.spans]
+        return replace(
+            self,
+            text=initial.text + self.text,
+            p=round(initial.p * self.p, 4),
+            box=Box.around([initial.box, self.box]),
+            spans=[Span(0, shift, initial.font), *moved],
+            alternatives=[other._replace(text=initial.text + other.text) for other in self.alternatives],
+            glyphs=initial.glyphs + self.glyphs,
+        )
+
 
 class Run(NamedTuple):
     """Consecutive words in one font."""
@@ -122,6 +136,16 @@ class Run(NamedTuple):
 class Line:
     box: Box
     words: list[Word]
+
+    @classmethod
+    def of(cls, words: list[Word]) -> Line:
+        """A line around new words, whose `font_p` is evened out along each run."""
+        for _, group in itertools.groupby(words, lambda word: word.font):
+            run = list(group)
+            p = round(sum(word.font_p for word in run) / len(run), 4)
+            for word in run:
+                word.font_p = p
+        return cls(Box.around(word.box for word in words), words)
 
     @property
     def text(self) -> str:

@@ -26,8 +26,6 @@ CANVAS_BASELINE = 13 * EM // 8
 FOREIGN = {
     "fonts/truetype/dejavu/DejaVuSans.ttf": ["ru", "he", "ar"],
     "fonts/opentype/freefont/FreeSerif.otf": ["ru", "uk", "he", "ar", "hi", "bn", "ta"],
-    "fonts/truetype/liberation2/LiberationSerif-Regular.ttf": ["ru"],
-    "fonts/truetype/cmu/cmunrm.ttf": ["ru"],
     "fonts/truetype/wqy/wqy-microhei.ttc": ["zh", "ja", "ko"],
 }
 
@@ -132,6 +130,7 @@ class Compositor:
             self.families[shaper.face.family].append(shaper)
         self.complete = [shaper for shaper in self.shapers if len(shaper.characters) > len(CLASS) - 25]
         self.foreign = [(Shaper(Face(SHARE / path), -1), code) for path, codes in FOREIGN.items() for code in codes]
+        self.cyrillic = [shaper for shaper in self.shapers if shaper.face.has("ж")]
         for _, code in self.foreign:
             draw_word(code)
 
@@ -229,18 +228,25 @@ class Compositor:
             mark = "1"
         if roll < 0.012:
             yield mark, raised
-        if roll > 0.003:
+        if 0.5 < roll < (0.512 if style is base else 0.56) and len(word) > 2:
+            cut = word.find("(", 1) if "(" in word[1:] else random.randrange(1, len(word))
+            yield word[:cut], style
+            if style is base:
+                yield random.choice(["2", "2", "3", "4", "12", "x"]), replace(small, rise=-random.uniform(0.12, 0.22))
+            if base.shaper.characters.issuperset(word):
+                yield word[cut:], base
+        elif roll > 0.003:
             tail = style is not base and len(word) > 1 and word[-1] in ",.;:)" and random.random() < 0.4
             yield from [(word[:-1], style), (word[-1], base)] if tail else [(word, style)]
         if roll > 0.975:
             yield random.choice([mark] * 8 + ["e", "er", "me", "th", "o", "a", "b", "r", "re", "1,2", "2,3"]), raised
             if random.random() < 0.3:
                 yield random.choice(".,;)"), base
-        elif roll > 0.97:
+        elif roll > 0.968:
             yield random.choice("0122234ijnk"), replace(small, rise=-random.uniform(0.12, 0.22))
 
     def set_foreign(self, width: int, margin: float) -> tuple[SetLine, Style]:
-        shaper, code = random.choice(self.foreign)
+        shaper, code = random.choice([random.choice(self.foreign), (random.choice(self.cyrillic), "ru")])
         setter = Setter(width, margin, Style(shaper))
         while setter.x < width - 2 * EM:
             word = draw_word(code)

@@ -114,9 +114,7 @@ def styled_lines(folder: Path) -> Iterator[tuple[str, RealLine]]:
         page = json.loads(path.read_text())
         layout = survey(read_image(folder / page["image"]).grey)
         boxes = np.array([word["box"] for word in page["words"]], float)
-        centres = np.linalg.solve(
-            layout.frame.matrix[:, :2], (boxes[:, :2] + boxes[:, 2:] / 2 - layout.frame.matrix[:, 2]).T
-        ).T
+        centres = layout.frame.to_level(boxes[:, :2] + boxes[:, 2:] / 2)
         for sight in look_closely(shipped_network(), layout.ink, layout.frame, layout.pieces):
             window, piece = sight.window, sight.window.piece
             rise = (piece.baseline_at(centres[:, 0]) - centres[:, 1]) / piece.ascender

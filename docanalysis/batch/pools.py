@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import multiprocessing
+import ctypes
 import os
 import signal
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import cv2
@@ -21,12 +23,19 @@ from docanalysis.cooperation.memory import Memory
 from docanalysis.errors import MissingProgramError, UsageError
 from docanalysis.page import Settings
 
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
+
+@cache
 def own_process() -> None:
     """Settings for a process that does nothing else. The library never calls this."""
     cv2.setNumThreads(1)
     Image.MAX_IMAGE_PIXELS = None  # sources have their own limit
     warnings.filterwarnings("ignore", module="PIL")
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        # glibc would hand every page-sized array back to the kernel, and fault it in again for the next page.
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 128 << 20)
 
 
 def work_in_own_process(ref: tasks.PageRef, settings: Settings, memory: Memory) -> Result:
@@ -43,6 +52,8 @@ def _follow_parent() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
     def watch() -> None:
+        import multiprocessing
+
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
@@ -54,6 +65,8 @@ class LocalPool(Executor):
     """A process pool that starts anew after a worker has died."""
 
     def __init__(self, workers: int) -> None:
+        from concurrent.futures import ProcessPoolExecutor
+
         self._open = lambda: ProcessPoolExecutor(workers, initializer=_follow_parent)
         self._pool = self._open()
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import signal
@@ -25,6 +26,7 @@ def _prepare_process() -> None:
     # Image decoders write their own remarks to descriptor 2, beside the one line that we give.
     sys.stderr = os.fdopen(os.dup(2), "w", 1, errors="backslashreplace")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 2)
+    gc.set_threshold(50_000)  # imports and pages make many objects, and few cycles
     signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
@@ -47,4 +49,7 @@ def main() -> None:
     except click.Abort:
         say("interrupted")
         status = 130
+    sys.stdout.flush()
+    if "concurrent.futures.process" not in sys.modules and "distributed" not in sys.modules:
+        os._exit(status or 0)  # taking the libraries down would add a tenth to a page's time
     sys.exit(status)

@@ -106,6 +106,7 @@ def negotiate(proposals: Floats, fits: Floats, glyphs: Indices, words: Appearanc
             break
         at = asked, fonts[asked]
         tried[at] = True
+        tried[asked[(shortfall[at] == 0) & (glyphs[asked] > 0)]] = True  # confirmed: no font fits better
         rounds.append(
             Round(*at, p[at], np.where(glyphs[asked], word_likelihood(fits[at] / glyphs[asked].clip(1)), 0.5))
         )

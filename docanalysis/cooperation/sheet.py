@@ -11,7 +11,7 @@ import numpy as np
 from docanalysis.arrays import Floats, Indices, Mask, ranges
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, describe, unslanted
 from docanalysis.fonts.omnichar import Appearance
-from docanalysis.fonts.specimen import INDEX
+from docanalysis.fonts.characters import INDEX
 from docanalysis.ocr import strip
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, FINE, Sight
@@ -32,7 +32,14 @@ class Glyphs:
 
     def total(self, values: Floats) -> Floats:
         """Sums over each reading's glyphs."""
-        return np.add.reduceat(values, self.starts[:-1])
+        if values.ndim == 1 or values.shape[1] < 30:
+            return np.add.reduceat(values, self.starts[:-1])
+        # reduceat is slow on wide rows.
+        counts, sums = np.diff(self.starts), values[self.starts[:-1]]
+        for place in range(1, counts.max()):
+            longer = np.flatnonzero(counts > place)
+            sums[longer] += values[self.starts[longer] + place]
+        return sums
 
     @cached_property
     def alphanumeric(self) -> Mask:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
@@ -30,19 +29,11 @@ TEMPERATURE = 1.25  # of the readings' scores
 
 
 class WordMaker:
-    def __init__(
-        self,
-        sheet: Sheet,
-        outcome: Outcome,
-        catalogue: Catalogue,
-        frame: Frame,
-        points_per_pixel: Callable[[float], float | None],
-    ) -> None:
-        """`points_per_pixel` gets the page's usual em in image pixels, by which it can tell a false resolution."""
+    def __init__(self, sheet: Sheet, outcome: Outcome, catalogue: Catalogue, frame: Frame, dpi: float | None) -> None:
         self.sheet, self.outcome, self.catalogue, self.frame = sheet, outcome, catalogue, frame
         self.exact = exact_matches(sheet, outcome.p.argmax(1), outcome.faces, catalogue)
         self.ems = em_sizes(sheet, outcome, catalogue, self.exact) / frame.scale
-        self.points = points_per_pixel(float(np.median(self.ems)))
+        self.points = 72 / dpi if dpi else None  # per image pixel
         self.font_of = outcome.p.argmax(1)
         self.glyphs = sheet.cut(np.arange(len(sheet)), [token.readings[0] for token in sheet.tokens])
         self.flags = sheet.traits[self.glyphs.column, FLAG_LOGITS]
@@ -74,18 +65,21 @@ class WordMaker:
     def font(self, word: int, font: int) -> Font:
         return self._font(font, self.ems[word], bool(self.sheet.smallcaps[word]))
 
-    def words(self, detailed: bool, explained: bool) -> list[Word]:
+    def words(self, detailed: bool, explained: bool, foreign: bool = False) -> list[Word]:
         level = self._level_boxes(self.glyphs)
         glyph_boxes = self.frame.image_boxes(level)
         boxes = group_boxes(glyph_boxes, self.glyphs.owner).tolist()
         marks = (self.outcome.appearance.flags[:, [FLAG["underlined"], FLAG["struck"], FLAG["spaced"]]] > 0).tolist()
         legible = 1 - sigmoid(self.outcome.appearance.flags[:, FLAG["foreign"]] - 2)
+        legible *= 0.3 if foreign else 1
         words = []
         for index, (token, font, font_p) in enumerate(
             zip(self.sheet.tokens, self.font_of.tolist(), self._style_p().tolist(), strict=True)
         ):
             readings = _readings(
-                token, self.outcome.readings.scores.get(index), legible[index] if token.readings[0].cuts is None else 1
+                token,
+                self.outcome.readings.scores.get(index),
+                float(legible[index]) if token.readings[0].cuts is None else 1,
             )
             word = Word(*readings[0], Box.between(*boxes[index]), self.font(index, font), font_p, *marks[index])
             if detailed:
@@ -136,12 +130,9 @@ class WordMaker:
         logits = flags[:, [FLAG["bold"], FLAG["italic"]]]
         seen = self.sheet.appearance.flags[glyphs.owner][:, [FLAG["bold"], FLAG["italic"]]]
         side = np.where(usual, -1, 1)
-        differs = (
-            (logits * side > 1)
-            & ((logits - seen) * side > 1.5)
-            & glyphs.alphanumeric[:, None]
-            & (position == 0)[:, None]
-        )
+        differs = (logits * side > 1) & ((logits - seen) * side > 1.5) & (position == 0)[:, None]
+        # Punctuation alone is too slight to tell.
+        differs &= (glyphs.total((differs & glyphs.alphanumeric[:, None]) * 1) > 0)[glyphs.owner]
         kinds = position + differs @ (4, 8)
         for index in np.unique(glyphs.owner[kinds > 0]).tolist():
             word, start = words[index], 0

@@ -12,6 +12,7 @@ from docanalysis.arrays import Floats
 from docanalysis.errors import InputError
 from docanalysis.fonts import specimen
 from docanalysis.fonts.catalogue import QUANTUM, Catalogue, Entry
+from docanalysis.fonts.characters import CHARACTERS
 from docanalysis.fonts.descriptors import describe
 from docanalysis.fonts.designs import design_of
 from docanalysis.fonts.faces import EM, Face, font_files
@@ -40,7 +41,7 @@ def index_faces(faces: Iterable[tuple[Face, str]]) -> Catalogue:
         style = face.weight, face.italic, face.mono, face.serif, face.smallcaps
         entries.append(Entry(face.name, design_of(face.family), *style, round(face.x_height, 3), source))
         patches = specimen.glyph_patches(face)
-        present = np.array([face.has(character) for character in specimen.CHARACTERS])
+        present = np.array([face.has(character) for character in CHARACTERS])
         looks.append(_look(face))
         models.append((describe(patches) / QUANTUM).round().clip(-127, 127).astype(np.int8))
         spreads.append((patches.spread / (specimen.fine_scale(face) * EM) * present).astype(np.float32))

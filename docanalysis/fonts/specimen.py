@@ -2,20 +2,15 @@
 
 from __future__ import annotations
 
-import string
-
 import cv2
 import numpy as np
 
 from docanalysis.arrays import Floats, Pixels
+from docanalysis.fonts.characters import CHARACTERS
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, unslanted
 from docanalysis.fonts.faces import EM, Face
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE
-
-_ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýąćčďęěłńňőœřśšťůűźżž"
-CHARACTERS = string.ascii_letters + string.digits + _ACCENTED + "ßÀÁÄÇÈÉÖÜ" + ".,:;!?'\"‘’“”«»()[]-–—/&*%§"
-INDEX = {character: index for index, character in enumerate(CHARACTERS)}
 
 
 def fine_scale(face: Face) -> float:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docanalysis.arrays import Boxes, Floats, Pixels, members, weighted_median
-from docanalysis.layout.binarize import binarize, flatten, threshold
+from docanalysis.layout.binarize import binarize, flatten, sharp_marks
 from docanalysis.layout.blocks import split_paragraphs, stack_lines
 from docanalysis.layout.columns import GAP_STEPS, join_lines
 from docanalysis.layout.graphics import Marks, sort_marks
@@ -47,7 +47,8 @@ def survey(grey: Pixels) -> Survey:
 
 
 def find_pieces(ink: Pyramid, frame: Frame) -> Survey:
-    marks = sort_marks(threshold(ink.level(frame), 0.45))
+    # Lenient, since faint small print must not be lost and the reader rejects what is no text.
+    marks = sort_marks(sharp_marks(ink.level(frame), 0.28))
     phrases, initials = find_phrases(marks)
     if phrases is None:
         return Survey(ink, frame, frame.skew, marks, [])

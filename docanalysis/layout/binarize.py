@@ -5,9 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Pixels
+from docanalysis.arrays import Floats, Indices, Pixels
 from docanalysis.layout.components import components, letter_size
 
+SHARE = 0.37
 PAPER_GRID = 450  # cells along the longer side in which the paper is measured
 
 
@@ -28,20 +29,36 @@ def resized(image: Pixels, scale: float) -> Pixels:
     return cv2.resize(image, None, fx=scale, fy=scale)
 
 
-def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
-    """The page with light-on-dark areas turned dark-on-light, or None where it has none."""
-    paper = np.percentile(small[::2, ::2], 98)
+def _grid(grey: Pixels) -> int:
+    """The side in pixels of the cells in which the paper is measured: a power of two."""
+    step = 1 << max(round(np.log2(max(grey.shape) / PAPER_GRID)), 0)
+    return min(step, 1 << int(np.log2(max(min(grey.shape) // 8, 1))))
+
+
+def _dark_areas(small: Pixels, paper: float) -> list[Indices]:
+    """Outlines of the solid, roughly rectangular areas that are much darker than the paper."""
     dark = (small < 0.66 * paper).astype(np.uint8)
     if not cv2.erode(dark, square(3)).any():
-        return None
+        return []
     solid = cv2.morphologyEx(cv2.morphologyEx(dark, cv2.MORPH_CLOSE, square(3)), cv2.MORPH_OPEN, square(5))
+    outlines = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
+    return [one for one in outlines if cv2.contourArea(one) > max(0.8 * np.prod(cv2.minAreaRect(one)[1]), 150)]
+
+
+def toned_areas(grey: Pixels) -> list[Floats]:
+    """Outlines, in image pixels, of what may be photographs. `flatten` takes their smooth parts for paper."""
+    step = _grid(grey)
+    small = cv2.blur(grey[:: max(step // 2, 1), :: max(step // 2, 1)], (2, 2))[:: min(step, 2), :: min(step, 2)]
+    outlines = _dark_areas(small, 1.25 * float(np.percentile(small[::2, ::2], 90)))
+    return [one[:, 0] * step for one in outlines if one.min() > 0 and (one.max((0, 1)) + 1 < small.shape[::-1]).all()]
+
+
+def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
+    """The page with light-on-dark areas turned dark-on-light, or None where it has none."""
+    paper = float(np.percentile(small[::2, ::2], 98))
     result = None
-    for outline in cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+    for outline in _dark_areas(small, paper):
         x, y, width, height = cv2.boundingRect(outline)
-        if min(width, height) < 6 or width * height < 200:
-            continue
-        if cv2.contourArea(outline) < 0.8 * np.prod(cv2.minAreaRect(outline)[1]):
-            continue
         window = np.s_[y * step : (y + height) * step, x * step : (x + width) * step]
         area = grey[window]
         inside = np.zeros_like(area)
@@ -77,8 +94,7 @@ def _holds_light_type(area: Pixels, inside: Pixels) -> bool:
 
 def flatten(grey: Pixels) -> Pixels:
     """Ink from 0 (paper) to 255 (black), with uneven light, tints and highlighting divided out."""
-    step = 1 << max(round(np.log2(max(grey.shape) / PAPER_GRID)), 0)
-    step = min(step, 1 << int(np.log2(max(min(grey.shape) // 8, 1))))
+    step = _grid(grey)
     fine = resized(grey, 1 / min(step, 2))
     small = resized(fine, min(step, 2) / step)
     if (turned := _reverse_bands(grey, small, step)) is not None:
@@ -96,8 +112,8 @@ def flatten(grey: Pixels) -> Pixels:
     return cv2.subtract(ink, (grain,), dst=ink) if 0 < grain < 64 else ink  # type: ignore[call-overload]
 
 
-def threshold(ink: Pixels, share: float = 0.5) -> Pixels:
-    """1 where ink passes `share` of the darkest strokes nearby. Faint marks among dark type are show-through."""
+def threshold(ink: Pixels) -> Pixels:
+    """1 where ink passes a share of the darkest strokes nearby, and stands out from the paper's grain."""
     sample = np.ascontiguousarray(ink[::3, ::3])
     split = cv2.threshold(sample, 0, 1, cv2.THRESH_OTSU)[0]
     strokes = sample[sample > split]
@@ -106,10 +122,28 @@ def threshold(ink: Pixels, share: float = 0.5) -> Pixels:
     floor = min(floor, max(0.8 * stroke, 22))
     peaks = cv2.dilate(ink, np.ones((4, 4), np.uint8))[min(2, len(ink) - 1) :: 4, min(2, ink.shape[1] - 1) :: 4]
     peaks = cv2.blur(cv2.dilate(peaks, square(5)), (3, 3))
-    level = np.maximum(cv2.convertScaleAbs(peaks, alpha=share), np.uint8(floor))
+    level = np.maximum(cv2.convertScaleAbs(peaks, alpha=SHARE), np.uint8(floor))
     return cv2.compare(ink, cv2.resize(level, ink.shape[::-1]), cv2.CMP_GT) & 1
+
+
+def sharp_marks(ink: Pixels, sharp: float) -> Pixels:
+    """`threshold`, without the marks that have no sharp edge: show-through, stains and the paper's grain.
+
+    An edge counts from `sharp` times the steepness of the type's.
+    """
+    binary = threshold(ink)
+    edges = cv2.morphologyEx(ink, cv2.MORPH_GRADIENT, square(3))
+    inked = np.flatnonzero(binary.view(bool))
+    if not len(inked):
+        return binary
+    steepness = edges.ravel()[inked]
+    count, labels = cv2.connectedComponents(binary)
+    owner, kept = labels.ravel()[inked], np.zeros(count, bool)
+    kept[owner[steepness >= sharp * np.percentile(steepness[::5], 90)]] = True
+    binary.ravel()[inked[~kept[owner]]] = 0
+    return binary
 
 
 def binarize(grey: Pixels) -> Pixels:
     """1 for ink and 0 for paper, at the size of `grey`."""
-    return threshold(flatten(grey))
+    return sharp_marks(cv2.GaussianBlur(flatten(grey), (0, 0), 0.8), 0.55)

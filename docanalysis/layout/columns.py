@@ -40,18 +40,35 @@ def _spanned(valleys: Boxes, left: Floats, right: Floats, y: Floats) -> Mask:
     return (left <= x) & (x <= right) & (valleys[:, 1:2] < y) & (y < valleys[:, 3:4])
 
 
+def _nearest(phrases: Phrases, first: Indices, second: Indices) -> tuple[Indices, Indices]:
+    """Without the pairs that only see each other over a low word between them."""
+    distance, in_line = phrases.cores[second, 0] - phrases.cores[first, 2], phrases.in_line(first, second)
+    kept = np.ones(len(first), bool)
+    for side in (first, second):
+        least = np.full(len(phrases), np.inf)
+        np.minimum.at(least, side[in_line], distance[in_line].clip(0))
+        kept &= distance <= least[side]
+    return first[kept], second[kept]
+
+
 class _Gaps:
     """The gaps between phrases that face each other."""
 
     def __init__(self, phrases: Phrases, marks: Marks) -> None:
         self.phrases, self.marks = phrases, marks
         reach = phrases.cores + np.outer(phrases.ascenders, (0, -0.15, 0, 0.15))
-        self.first, self.second = neighbours(reach, marks.size / 3)
+        self.first, self.second = _nearest(phrases, *neighbours(reach, marks.size / 3))
         a, b = phrases.cores[self.first], phrases.cores[self.second]
         self.left, self.right = a[:, 2], b[:, 0]
         self.y = (np.maximum(a[:, 1], b[:, 1]) + np.minimum(a[:, 3], b[:, 3])) / 2
         self.unit = np.maximum(phrases.ascenders[self.first], phrases.ascenders[self.second])
         self.width = (self.right - self.left) / self.unit
+        smaller = np.minimum(phrases.ascenders[self.first], phrases.ascenders[self.second])
+        self.unlike = (
+            (self.width > 1.2)
+            & (self.unit > 1.2 * smaller)
+            & (np.minimum(phrases.counts[self.first], phrases.counts[self.second]) > 3)
+        )  # as a note in the margin is
         self.in_line = phrases.in_line(self.first, self.second)
         self.ruled = crosses(marks.vertical_rules, self.left, self.right, self.y)
         self.pictured = crosses(marks.pictures, self.left, self.right, self.y)
@@ -66,8 +83,8 @@ class _Gaps:
         picked = np.r_[picked, touching]
         return self.phrases.joined(self.first[picked], self.second[picked])
 
-    def gutters(self, widest: float, known: Boxes) -> Boxes:
-        """The known gutters, and those through the other gaps up to a width."""
+    def gutters(self, widest: float, known: Boxes, tables: bool = False) -> Boxes:
+        """The known gutters, and those through the other gaps up to a width. With `tables`, theirs count too."""
         free = ~self.parted_by(known)
         open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest) & free)
         obstacles = np.vstack([self.phrases.cores, self.marks.horizontal_rules])
@@ -76,15 +93,15 @@ class _Gaps:
         for batch in np.array_split(open_, len(open_) // 500 + 1):
             valleys = _valleys(obstacles, self.left[batch], self.right[batch], self.y[batch], self.unit[batch])
             through = _spanned(valleys, self.left, self.right, self.y) & free
-            for index in np.flatnonzero(through.sum(1) >= 2):
+            for index in np.flatnonzero((through.sum(1) >= 2) | (self.unlike[batch] & through.any(1))):
                 gaps = np.flatnonzero(through[index])
-                if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps):
-                    _, top, _, bottom = valleys[index]
+                if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps, tables):
+                    top, bottom = self._top(valleys[index], gaps), valleys[index, 3]
                     found.append((_quantile(self.left[gaps], 0.8), top, _quantile(self.right[gaps], 0.2), bottom))
                 seen.add(key)
-        return np.vstack([known, _trim_heads(np.array(found), self.phrases)]) if found else known
+        return np.vstack([known, _trim_heads(np.array(found), self.phrases, self.marks.page)]) if found else known
 
-    def _is_gutter(self, valley: Floats, gaps: Indices) -> bool:
+    def _is_gutter(self, valley: Floats, gaps: Indices, tables: bool) -> bool:
         phrases = self.phrases
         left, right = np.unique(self.first[gaps]), np.unique(self.second[gaps])
         rows = min(len(left), len(right))
@@ -95,18 +112,38 @@ class _Gaps:
             return True  # between two cells of a grid
         starts = self.right[gaps]
         flush = np.mean(np.abs(starts - _quantile(starts, 0.3)) < 0.35 * unit)
-        if rows < 2 or not (ruled or blank > 3.5 or (rows >= 4 and blank > 1.7) or (rows >= 7 and flush > 0.6)):
+        aligned = rows >= 2 and (ruled or blank > 3.5 or (rows >= 4 and blank > 1.7) or (rows >= 7 and flush > 0.6))
+        if not (aligned or (blank > 1.2 and self.unlike[gaps].mean() > 0.6 and self._wall(valley, gaps[0], unit) >= 5)):
             return False  # word spaces that happen to stand above each other
+        if tables:
+            return True
         narrow = min(_quantile(phrases.widths[side], 0.8) for side in (left, right)) / unit
         if narrow >= PROSE_WIDTH or (narrow >= LIST_WIDTH and rows >= 12):
             return True
         # Cells of a row share a baseline and a size; marginal notes and side bars don't.
         first, second = self.first[gaps], self.second[gaps]
         level = (
-            np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.3 * unit
+            np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.2 * unit
         )
         sizes = [_quantile(phrases.ascenders[side], 0.6) for side in (left, right)]
-        return bool(narrow > 4 and (level.sum() < 0.6 * rows or max(sizes) > 1.22 * min(sizes)))
+        ends = phrases.cores[left[phrases.widths[left] > PROSE_WIDTH * unit], 2]
+        justified = len(ends) >= 5 and np.mean(np.abs(ends - _quantile(ends, 0.6)) < 0.35 * unit) > 0.7
+        return bool(narrow > 4 and (justified or level.sum() < 0.7 * rows or max(sizes) > 1.22 * min(sizes)))
+
+    def _top(self, valley: Floats, gaps: Indices) -> float:
+        """Where both sides of a gutter start afresh at one height, it begins there: what is above is a heading."""
+        cores, first = self.phrases.cores, gaps[self.y[gaps].argmin()]
+        unit, top = self.unit[first], min(cores[self.first[first], 1], cores[self.second[first], 1])
+        above = cores[(cores[:, 3] < top) & (cores[:, 1] > valley[1] - unit)]
+        pictured = (self.marks.pictures[:, 1] < top) & (self.marks.pictures[:, 3] > valley[1])
+        fresh = len(above) and top - above[:, 3].max() > 2 * unit
+        return float(top - unit if fresh and not pictured.any() else valley[1])
+
+    def _wall(self, valley: Floats, gap: int, unit: float) -> int:
+        """How many lines along a valley end, or start, just where those at one of its gaps do."""
+        cores = self.phrases.cores
+        along = cores[(cores[:, 1] > valley[1] - unit) & (cores[:, 3] < valley[3] + unit)]
+        return int((np.abs(along[:, [2, 0]] - (self.left[gap], self.right[gap])) < 0.5 * unit).sum(0).max())
 
     def parted_by(self, gutters: Boxes) -> Mask:
         """A word space that happens to lie at a gutter's end is too narrow to be part of it."""
@@ -128,8 +165,8 @@ def _labels(gaps: _Gaps) -> Mask:
     return short & (gaps.width < 4) & (gaps.width < 2 * before[gaps.first]) & (before[gaps.first] > 1.2) & ~gaps.ruled
 
 
-def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
-    """End gutters short of a running head or foot, which is read across the page."""
+def _trim_heads(gutters: Boxes, phrases: Phrases, page: tuple[int, int]) -> Boxes:
+    """End gutters short of a running head or foot, which is read across the page, though not across a spread."""
     solid = phrases.cores[phrases.counts >= 2]
     if not len(solid):
         return gutters
@@ -141,13 +178,20 @@ def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
         trimmed[:, 1] = trimmed[:, 1].clip(min=head + unit / 2)
     if len(above) and foot - above.max() > 2 * unit:
         trimmed[:, 3] = trimmed[:, 3].clip(max=foot - unit / 2)
-    return trimmed
+    fold = (
+        (page[0] > page[1])
+        & (gutters[:, 2] - gutters[:, 0] > 5 * unit)
+        & (np.abs(gutters[:, [0, 2]].mean(1) / page[0] - 0.5) < 0.08)
+    )
+    return np.where(fold[:, None], gutters, trimmed)
 
 
 def join_lines(phrases: Phrases, marks: Marks, steps: tuple[float, ...] = GAP_STEPS) -> tuple[Phrases, Boxes]:
     """Whole lines, and the gutters between them as boxes of no width."""
     gaps = _Gaps(phrases, marks)
     gaps = _Gaps(gaps.join((gaps.width < 0.6) & ~gaps.ruled), marks)
+    valleys = gaps.gutters(GAP_STEPS[2], np.zeros((0, 4)), tables=True)
+    gaps = _Gaps(gaps.join((gaps.width < GAP_STEPS[1]) & ~gaps.parted_by(valleys) & ~gaps.ruled), marks)
     gutters = gaps.gutters(GAP_STEPS[1], np.zeros((0, 4)))
     gaps = _Gaps(gaps.join(_labels(gaps) & ~gaps.parted_by(gutters)), marks)
     for widest in steps:

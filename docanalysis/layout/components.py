@@ -5,25 +5,32 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Boxes, Indices, Pixels, ranges, weighted_median
+from docanalysis.arrays import Boxes, Indices, Pixels, ranges, sort_within, weighted_median
 
 
 def components(binary: Pixels) -> tuple[Boxes, Indices, Pixels]:
     """Boxes, ink areas, and the label image in which component i has the value i + 1."""
-    _, labels, stats, _ = cv2.connectedComponentsWithStats(binary, connectivity=8)
-    boxes = stats[1:, :4].astype(np.float64)
-    boxes[:, 2:] += boxes[:, :2]
-    return boxes, stats[1:, 4], labels
+    count, labels = cv2.connectedComponents(binary, connectivity=8)
+    # OpenCV's own statistics visit every pixel, which takes three times as long as going by the runs of ink.
+    padded = cv2.copyMakeBorder(binary, 0, 0, 1, 1, cv2.BORDER_CONSTANT, value=(0,)).ravel()
+    edges = np.flatnonzero(padded[1:] != padded[:-1])
+    rows, starts = np.divmod(edges[::2], binary.shape[1] + 2)
+    lengths, owner = edges[1::2] - edges[::2], labels[rows, starts].astype(np.intp) - 1
+    corners = np.full((4, count - 1), binary.size)
+    for corner, values in zip(corners, (starts, rows, -starts - lengths, -rows - 1), strict=True):
+        np.minimum.at(corner, owner, values)
+    return corners.T * (1.0, 1, -1, -1), np.bincount(owner, lengths, count - 1), labels
 
 
 def neighbours(boxes: Boxes, step: float) -> tuple[Indices, Indices]:
     """Pairs (left, right) of boxes that follow each other on one of the horizontal lines `step` apart."""
     first = np.ceil(boxes[:, 1] / step).astype(int)
     row, owner = ranges(first, np.maximum(np.ceil(boxes[:, 3] / step).astype(int) - first, 1))
-    order = np.lexsort((boxes[owner, 0], row))
+    order = sort_within(boxes[owner, 0], row)
     row, owner = row[order], owner[order]
     same = row[1:] == row[:-1]
-    return np.divmod(np.unique(owner[:-1][same] * len(boxes) + owner[1:][same]), max(len(boxes), 1))
+    pairs = np.sort(owner[:-1][same] * len(boxes) + owner[1:][same])
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(len(boxes), 1))
 
 
 def side_by_side(boxes: Boxes, step: float, reach: float) -> tuple[Indices, Indices]:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Boxes, Indices, Mask, Pixels, group_boxes, groups
+from docanalysis.arrays import Boxes, Floats, Indices, Mask, Pixels, group_boxes, groups
 from docanalysis.layout.binarize import square
 from docanalysis.layout.components import components, letter_size, side_by_side
 
@@ -16,6 +16,7 @@ from docanalysis.layout.components import components, letter_size, side_by_side
 class Marks:
     """The ink of a page, sorted."""
 
+    page: tuple[int, int]  # width and height
     size: float  # height of a typical letter
     type: Boxes  # letters, pieces of letters and punctuation
     horizontal_rules: Boxes
@@ -43,7 +44,7 @@ def _straight(ink: Pixels, length: float, size: float) -> tuple[Boxes, Pixels]:
     return boxes[thin], np.r_[0, thin].astype(np.uint8)[labels]
 
 
-def _take_apart(ink: Pixels, size: float) -> tuple[Boxes, Boxes, Boxes, Indices]:
+def _take_apart(ink: Pixels, size: float) -> tuple[Boxes, Boxes, Boxes, Floats, Indices]:
     """A large component's horizontal rules, its vertical rules, and the boxes and areas of what is left."""
     horizontal, across = _straight(ink, 5 * size, size)
     vertical, down = _straight(np.ascontiguousarray(ink.T), 4 * size, size)
@@ -77,9 +78,9 @@ def _speckled(specks: Boxes, shape: tuple[int, ...], size: float) -> Mask:
 def sort_marks(binary: Pixels) -> Marks:
     boxes, areas, labels = components(binary)
     size = letter_size(boxes)[0]
-    nothing = np.zeros((0, 4))
+    page, nothing = (binary.shape[1], len(binary)), np.zeros((0, 4))
     if not size:
-        return Marks(1.0, nothing, nothing, nothing, nothing)
+        return Marks(page, 1.0, nothing, nothing, nothing, nothing)
     widths, heights = (boxes[:, 2:] - boxes[:, :2]).T
     large = (heights > 4 * size) | (
         (widths > 5 * size) & ((heights < 0.6 * size) | (widths > 8 * size) | (areas < 0.3 * widths * heights))
@@ -116,6 +117,7 @@ def sort_marks(binary: Pixels) -> Marks:
     )
     kept = boxes[keep]
     return Marks(
+        page,
         size,
         kept[~_covered(kept, pictures, binary, size)],
         np.vstack([horizontal, boxes[flat]]),
@@ -138,3 +140,12 @@ def _covered(boxes: Boxes, pictures: Boxes, binary: Pixels, size: float) -> Mask
         x, y = ((boxes[within, :2] + boxes[within, 2:]) / 2 - (left, top)).astype(int).T
         covered[within] = body[y, x] > 0
     return covered
+
+
+def with_photographs(marks: Marks, outlines: list[Floats], text: Boxes) -> Marks:
+    """Add the toned areas that are large and hold next to no text to the pictures."""
+    areas = np.array([np.r_[outline.min(0), outline.max(0)] for outline in outlines]).reshape(-1, 4)
+    sizes = areas[:, 2:] - areas[:, :2]
+    written = (text[:, 2:] - text[:, :2]).prod(1) @ inside(text, areas)
+    areas = areas[(sizes.min(1) > 6 * marks.size) & (written < 0.02 * sizes.prod(1))]
+    return replace(marks, pictures=_merge_overlapping(np.vstack([marks.pictures, areas]), marks.size))

@@ -79,7 +79,7 @@ def make_pieces(lines: Phrases, initials: Boxes) -> list[Piece]:
         knots = np.linspace(parts.boxes[index, 0], parts.boxes[index, 2], 2 + min(len(letters) // 4, 16))
         bend = _curve(letters, parts.baseline(number, (letters[:, 0] + letters[:, 2]) / 2), knots, ascender)
         lower = np.sort(letters[:, 3] - letters[:, 1])[len(letters) // 4]
-        if len(letters) > 2 and ascender < 1.15 * lower and 0.6 * usual < ascender < 0.78 * usual:
+        if 2 < len(letters) < 14 and ascender < 1.15 * lower and 0.6 * usual < ascender < 0.78 * usual:
             ascender = usual  # the page's usual type without a tall letter, as in a word or in small capitals
         pieces.append(Piece(knots, parts.baseline(number, knots) + bend, ascender))
     return pieces

@@ -50,6 +50,9 @@ class Frame:
     def to_image(self, points: Floats) -> Floats:
         return points @ self.matrix[:, :2].T + self.matrix[:, 2]
 
+    def to_level(self, points: Floats) -> Floats:
+        return np.linalg.solve(self.matrix[:, :2], (points - self.matrix[:, 2]).T).T
+
     def image_boxes(self, boxes: Boxes) -> Boxes:
         """The upright image boxes around level boxes, inside the image and at least a pixel wide and high."""
         corners = self.to_image(boxes[:, [[0, 1], [2, 1], [0, 3], [2, 3]]])
@@ -113,7 +116,7 @@ def find_frame(pyramid: Pyramid) -> Frame:
     wanted = min(math.sqrt(PROBE_PIXELS / (width * height)), 1)
     while True:
         ink, scale = pyramid.at_least(wanted)
-        boxes = components(threshold(ink, 0.45))[0]
+        boxes = components(threshold(ink))[0]
         turned = np.column_stack([ink.shape[0] - boxes[:, 3], boxes[:, 0], ink.shape[0] - boxes[:, 1], boxes[:, 2]])
         sideways = _row_evidence(turned) > 1.15 * _row_evidence(boxes) + 2
         boxes = turned if sideways else boxes

@@ -159,7 +159,11 @@ def absorb_satellites(phrases: Phrases) -> Phrases:
 def find_phrases(marks: Marks) -> tuple[Phrases | None, Boxes]:
     """The phrases, if there are any, and the components that may be drop capitals."""
     size, boxes = marks.size, marks.type
-    is_letter = boxes[:, 3] - boxes[:, 1] >= 0.45 * size
+    heights = boxes[:, 3] - boxes[:, 1]
+    is_letter = heights >= 0.45 * size
+    small = np.flatnonzero((heights >= 0.25 * size) & (heights < 0.75 * size))
+    row = groups(len(small), *side_by_side(boxes[small], size / 5, 0.6))
+    is_letter[small[np.bincount(row)[row] >= 3]] = True  # small print stands in close rows, as punctuation never does
     letters, dots = boxes[is_letter], boxes[~is_letter]
     straddling = _straddling(letters, size)
     tall, letters = letters[straddling], letters[~straddling]

@@ -27,10 +27,17 @@ def search(columns: Floats, beam: int, floor: float) -> list[tuple[Classes, floa
     # A state is a reading so far and the class of its last column.
     states: dict[tuple[Classes, int], float] = {((), 0): 1.0}
     places: dict[Classes, tuple[float, Classes]] = {(): (1.0, ())}
+    blank = False  # whether the last row was a certain blank, after which another changes nothing
     for row, choices in enumerate(options):
+        if blank and len(choices) == 1 and not choices[0][0]:
+            continue
+        blank = len(choices) == 1 and not choices[0][0]
+        least = max(states.values()) * floor
         following: dict[tuple[Classes, int], float] = defaultdict(float)
         for (reading, last), p in states.items():
             for choice, q in choices:
+                if p * q < least:
+                    continue
                 if choice in (0, last):
                     following[reading, choice] += p * q
                     continue

@@ -40,7 +40,8 @@ def _frequencies(words: Sequence[str]) -> Floats:
     """Words x languages."""
     keys, rarity, languages = _table()
     wanted = np.array([key(word) for word in words], np.uint32)[:, None] ^ language_salts(len(languages))
-    places = np.searchsorted(keys, wanted).clip(max=len(keys) - 1)
+    order, places = np.argsort(wanted, axis=None), np.zeros(wanted.shape, int)
+    places.flat[order] = np.searchsorted(keys, wanted.flat[order]).clip(max=len(keys) - 1)  # in order for the cache
     return np.where(keys[places] == wanted, np.exp(rarity[places] / -10), 0)
 
 

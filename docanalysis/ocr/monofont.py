@@ -10,7 +10,7 @@ from docanalysis.arrays import Floats, Indices, Pixels, softmax, squared_distanc
 from docanalysis.document import Alternative, Box, Glyph
 from docanalysis.fonts.catalogue import Catalogue
 from docanalysis.fonts.descriptors import GlyphCutter, describe, unslanted
-from docanalysis.fonts.specimen import CHARACTERS
+from docanalysis.fonts.characters import CHARACTERS
 from docanalysis.layout import arrange, survey
 from docanalysis.layout.characters import ink_boxes, possible_cuts, split_words
 from docanalysis.ocr import strip
@@ -19,6 +19,7 @@ from docanalysis.ocr.sight import FINE, fine_window
 VARIANCE = 0.5  # of a printed glyph about its model, along each axis
 TAIL = 20.0  # squared distance beyond which a glyph is more likely damaged than of another font
 HALF_FIT = 22.0  # squared distance at which a glyph's likelihood is one half
+_LOG_PRIORS = np.array([0 if character.isascii() else -3 for character in CHARACTERS])  # for reading alone
 
 
 def log_likelihood(squares: Floats) -> Floats:
@@ -77,7 +78,7 @@ class MonoFontReader:
         first, last = np.triu_indices(len(cuts), 1)
         narrow = (last - first == 1) | (cuts[last] - cuts[first] < 2 * strip.ASCENDER * FINE)
         first, last = first[narrow], last[narrow]
-        matches = self.match(describe(cutter.cut(cuts[first], cuts[last])))
+        matches = self.match(describe(cutter.cut(cuts[first], cuts[last]))) + _LOG_PRIORS
         gains = matches.max(1) * (cuts[last] - cuts[first] + 6)  # by width, so that no number of glyphs is favoured
         best: list[tuple[float, list[int]]] = [(0, [])] + [(-np.inf, [])] * (len(cuts) - 1)
         for index, (start, stop) in enumerate(zip(first, last, strict=True)):

@@ -16,9 +16,9 @@ from docanalysis.ocr.network import Network
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, Sight
 
-SURE = 0.995  # a word this probable is not searched for other readings
+SURE = 0.985  # a word this probable is not searched for other readings
 BEAM = 12
-FLOOR = 4e-4
+FLOOR = 1e-3
 
 
 @dataclass(slots=True)

@@ -36,7 +36,7 @@ LOOK = slice(CUT_LOGITS.stop, CUT_LOGITS.stop + LOOK_SIZE)  # points the same wa
 
 def _levels(ink: Pixels) -> Floats:
     """For each grey level, its place from the strip's paper (0) to its darkest strokes (1)."""
-    share = np.cumsum(np.bincount(ink[:, ::2].ravel(), minlength=256))
+    share = cv2.calcHist([ink], [0], None, [256], [0, 256]).cumsum()
     paper, stroke = np.searchsorted(share, (0.3 * share[-1], 0.99 * share[-1]))
     stroke = max(stroke, 0.6 * int(ink.max()), paper + 24)  # a strip may hold next to no ink
     return ((np.arange(256) - paper) / (stroke - paper)).clip(0, 1.25).astype(np.float32)
@@ -48,4 +48,4 @@ def normalise_contrast(ink: Pixels) -> Floats:
 
 def full_contrast(ink: Pixels) -> Pixels:
     """As `normalise_contrast`, from 0 to 255."""
-    return cv2.LUT(ink, cv2.convertScaleAbs(_levels(ink[:, ::2]), alpha=255))
+    return cv2.LUT(ink, cv2.convertScaleAbs(_levels(ink), alpha=255))
