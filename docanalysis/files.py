@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -17,6 +17,15 @@ def open_input(path: str | os.PathLike[str]) -> BinaryIO:
         return Path(path).open("rb")
     except OSError as error:
         raise InputError(f"{os.fspath(path)}: {(error.strerror or 'cannot be read').lower()}") from error
+
+
+def remove_partials(paths: Iterable[Path]) -> None:
+    """Remove what a killed process had begun to write in place of these files."""
+    begun = {(target.parent, f".{target.name[:50]}") for target in map(Path.resolve, paths)}
+    for folder in {folder for folder, _ in begun}:
+        for partial in folder.glob(".*.part"):
+            if (folder, partial.name.rsplit(".", 2)[0]) in begun:
+                partial.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -67,7 +67,7 @@ class Journal:
     """A SQLite file with the pages of unfinished documents, and the outputs of finished ones."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self.resumed = path, path.exists()
         self.keys: list[str | None] = []  # of the documents being run; None for those of one page
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

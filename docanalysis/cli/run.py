@@ -23,6 +23,7 @@ from docanalysis.cli import say
 from docanalysis.cli.targets import Target, file_targets, folder_targets, is_folder, refuse_clashes, write_all
 from docanalysis.document import Page
 from docanalysis.errors import InputError, UsageError
+from docanalysis.files import remove_partials
 from docanalysis.formats import check_page_count
 from docanalysis.page import Settings
 from docanalysis.sources import source_name
@@ -142,6 +143,8 @@ class Run:
         if not paths or sum(len(job.refs) for job in self._jobs) < 2:
             return None, [], self._jobs
         journal = Journal(paths[0].with_name(f".docanalyze-{self._signature[:10]}.resume"))
+        if journal.resumed:
+            remove_partials(path for job in self._jobs for path in job.paths)
         keyed = [(digest(document_key(job.refs, settings), job.targets), job) for job in self._jobs]
         keyed = [(key, job) for key, job in keyed if not journal.is_finished(key, job.paths)]
         self._written += len(self._jobs) - len(keyed)

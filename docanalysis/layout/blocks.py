@@ -29,7 +29,9 @@ def stack_lines(lines: Boxes, rules: Boxes, gutters: Boxes) -> list[Indices]:
     # A line that reaches across a gutter's end is above or below the columns, not in one.
     flanks = (gutters[:, 1] < lines[:, 3:4]) & (lines[:, 1:2] < gutters[:, 3])
     spans = (lines[:, 0:1] < gutters[:, 0]) & (gutters[:, 0] < lines[:, 2:3])
-    leaves = (flanks[upper] & spans[lower]).any(1) | (flanks[lower] & spans[upper]).any(1)
+    leaves = np.zeros(len(upper), bool)
+    for beside, across in ((flanks[upper], spans[lower]), (flanks[lower], spans[upper])):
+        leaves |= beside.any(1) & (across | ~beside).all(1)
     widths = lines[:, 2] - lines[:, 0]
     measure = widths.copy()  # a paragraph's last line has the measure of the line above it
     np.maximum.at(measure, lower[alone], widths[upper[alone]])

@@ -96,7 +96,7 @@ class _Gaps:
             for index in np.flatnonzero((through.sum(1) >= 2) | (self.unlike[batch] & through.any(1))):
                 gaps = np.flatnonzero(through[index])
                 if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps, tables):
-                    top, bottom = self._top(valleys[index], gaps), valleys[index, 3]
+                    top, bottom = self._extent(valleys[index], gaps)
                     found.append((_quantile(self.left[gaps], 0.8), top, _quantile(self.right[gaps], 0.2), bottom))
                 seen.add(key)
         return np.vstack([known, _trim_heads(np.array(found), self.phrases, self.marks.page)]) if found else known
@@ -130,14 +130,17 @@ class _Gaps:
         justified = len(ends) >= 5 and np.mean(np.abs(ends - _quantile(ends, 0.6)) < 0.35 * unit) > 0.7
         return bool(narrow > 4 and (justified or level.sum() < 0.7 * rows or max(sizes) > 1.22 * min(sizes)))
 
-    def _top(self, valley: Floats, gaps: Indices) -> float:
-        """Where both sides of a gutter start afresh at one height, it begins there: what is above is a heading."""
+    def _extent(self, valley: Floats, gaps: Indices) -> tuple[float, float]:
+        """A gutter's top and bottom. Where both sides start afresh at one height, what is above is a heading."""
         cores, first = self.phrases.cores, gaps[self.y[gaps].argmin()]
-        unit, top = self.unit[first], min(cores[self.first[first], 1], cores[self.second[first], 1])
+        pair = [self.first[first], self.second[first]]
+        unit, top = self.phrases.ascenders[pair].min(), cores[pair, 1].min()
+        if len(gaps) < 4 and not self.unlike[gaps].all() and self.phrases.widths[pair].min() < PROSE_WIDTH * unit:
+            return top - unit, self.y[gaps].max() + unit  # a few short rows say nothing about the rest of the page
         above = cores[(cores[:, 3] < top) & (cores[:, 1] > valley[1] - unit)]
         pictured = (self.marks.pictures[:, 1] < top) & (self.marks.pictures[:, 3] > valley[1])
-        fresh = len(above) and top - above[:, 3].max() > 2 * unit
-        return float(top - unit if fresh and not pictured.any() else valley[1])
+        fresh = len(above) and top - above[:, 3].max() > 2 * unit and not pictured.any()
+        return top - unit if fresh else valley[1], valley[3]
 
     def _wall(self, valley: Floats, gap: int, unit: float) -> int:
         """How many lines along a valley end, or start, just where those at one of its gaps do."""

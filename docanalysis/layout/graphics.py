@@ -146,6 +146,7 @@ def with_photographs(marks: Marks, outlines: list[Floats], text: Boxes) -> Marks
     """Add the toned areas that are large and hold next to no text to the pictures."""
     areas = np.array([np.r_[outline.min(0), outline.max(0)] for outline in outlines]).reshape(-1, 4)
     sizes = areas[:, 2:] - areas[:, :2]
-    written = (text[:, 2:] - text[:, :2]).prod(1) @ inside(text, areas)
+    shared = np.minimum(text[:, None, 2:], areas[:, 2:]) - np.maximum(text[:, None, :2], areas[:, :2])
+    written = shared.clip(0).prod(2).sum(0)
     areas = areas[(sizes.min(1) > 6 * marks.size) & (written < 0.02 * sizes.prod(1))]
     return replace(marks, pictures=_merge_overlapping(np.vstack([marks.pictures, areas]), marks.size))

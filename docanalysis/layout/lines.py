@@ -143,4 +143,7 @@ class Window:
                 points[:, 1] + (down[1, :, None] - np.float32(top)),
             )
             parts.append(cv2.remap(area, *maps, cv2.INTER_LINEAR) if area.size else np.zeros(maps[0].shape, np.uint8))
-        return parts[0] if len(parts) == 1 else np.hstack(parts)
+        strip = parts[0] if len(parts) == 1 else np.hstack(parts)
+        if self.piece.initial:  # at its scale the margins hold whole words
+            strip[:, (x < self.piece.x[0] - self.step) | (x > self.piece.x[-1] + self.step)] = 0
+        return strip

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import math
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -11,14 +12,16 @@ import numpy as np
 
 from docanalysis.arrays import Floats, Indices, log_sum_exp
 from docanalysis.ocr import ctc
-from docanalysis.ocr.lexicon import Lexicon
+from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.network import Network
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, Sight
+from docanalysis.ocr.strip import FLAG
 
 SURE = 0.985  # a word this probable is not searched for other readings
 BEAM = 12
 FLOOR = 1e-3
+_WAVERING_CASE = re.compile(r"[a-z][A-Z]{2}|[A-Z]{2}[a-z]{2}|[a-z][A-Z][a-z]+[A-Z]|\b[a-z]+[A-Z]")
 
 
 @dataclass(slots=True)
@@ -55,7 +58,7 @@ class OmniFontReader:
         words = [
             [token for stretch in own for token in tokens.get(id(stretch)) or [stretch.token()]] for own in stretches
         ]
-        return [own if sight.share("mono") > 0.5 else _close_up(own) for sight, own in zip(sights, words, strict=True)]
+        return [_tidied(sight, own) for sight, own in zip(sights, words, strict=True)]
 
     def _stretches(self, sight: Sight) -> list[_Stretch]:
         columns, best = sight.columns.characters, sight.best
@@ -101,21 +104,45 @@ class OmniFontReader:
         return [Reading(text, math.log(p), centres[text]) for text, p in ranked if p > FLOOR * ranked[0][1] > 0]
 
 
+def _tidied(sight: Sight, tokens: list[Token]) -> list[Token]:
+    for token in tokens:
+        if _WAVERING_CASE.search(token.text):
+            _settle_case(sight, token)
+    return tokens if not tokens or sight.share("mono") > 0.5 else _close_up(tokens)
+
+
+def _settle_case(sight: Sight, token: Token) -> None:
+    """The network wavers between capitals and small capitals within a word, which printers never do."""
+    flags = sight.columns.traits[(token.readings[0].centres / COLUMN).astype(int)].mean(0)
+    if flags[FLAG["smallcaps"]] < -2:
+        return
+    small = flags[FLAG["smallcaps"]] > 0 > flags[FLAG["mono"]]
+    merged: dict[str, Reading] = {}
+    for reading in token.readings:
+        text = TOKEN.sub(lambda word: word[0][0] + word[0][1:].lower() if small else word[0].upper(), reading.text)
+        _add(merged, reading._replace(text=text if len(text) == len(reading.text) else reading.text))
+    token.readings = _ranked(merged)
+
+
+def _add(readings: dict[str, Reading], new: Reading) -> None:
+    known = readings.get(new.text)
+    readings[new.text] = known._replace(log_p=float(np.logaddexp(known.log_p, new.log_p))) if known else new
+
+
+def _ranked(readings: dict[str, Reading]) -> list[Reading]:
+    return sorted(readings.values(), key=lambda reading: -reading.log_p)
+
+
 def _close_up(tokens: list[Token]) -> list[Token]:
     """Older printing sets a comma or a quote off by a space, but it still belongs to its word."""
     closed = tokens[:1]
     for token in tokens[1:]:
         last = closed[-1]
         if token.text in (",", "”", "”,", "”.") or last.text == "“":
-            pairs = sorted(
-                itertools.product(last.readings, token.readings), key=lambda pair: -pair[0].log_p - pair[1].log_p
-            )
-            readings = [
-                Reading(a.text + b.text, a.log_p + b.log_p, np.r_[a.centres, b.centres]) for a, b in pairs[:BEAM]
-            ]
-            closed[-1] = Token(
-                last.left, token.right, list({reading.text: reading for reading in reversed(readings)}.values())[::-1]
-            )
+            merged: dict[str, Reading] = {}
+            for a, b in itertools.product(last.readings[:4], token.readings[:3]):
+                _add(merged, Reading(a.text + b.text, a.log_p + b.log_p, np.r_[a.centres, b.centres]))
+            closed[-1] = Token(last.left, token.right, _ranked(merged))
         else:
             closed.append(token)
     return closed
@@ -155,11 +182,8 @@ def _words(stretch: _Stretch, priors: list[float]) -> list[Token]:
         for reading in kept:
             bounds = [-1, *spaces(reading), len(reading.text)]
             part = slice(bounds[index] + 1, bounds[index + 1])
-            known = merged.get(reading.text[part], Reading(reading.text[part], -np.inf, reading.centres[part]))
-            merged[known.text] = known._replace(log_p=float(np.logaddexp(known.log_p, reading.log_p - total + covered)))
-        tokens.append(
-            Token(left, right, sorted(merged.values(), key=lambda reading: -reading.log_p), boundary_p=boundary_p)
-        )
+            _add(merged, Reading(reading.text[part], reading.log_p - total + covered, reading.centres[part]))
+        tokens.append(Token(left, right, _ranked(merged), boundary_p=boundary_p))
     others = [
         (r.text, float(score - log_sum_exp(scores)))
         for r, score, same in zip(stretch.readings, scores, alike, strict=True)

@@ -16,14 +16,22 @@ from docanalysis.ocr.sight import Sight, look
 Read: TypeAlias = tuple[Sight, list[Token]]
 
 
-def upright(network: Network, layout: Survey) -> Survey:
-    """Turn the page over if its longest lines are upside down."""
+def _misgiving(network: Network, layout: Survey) -> float:
+    """From 0 up: how badly the beginnings of some long lines read, and how much they look upside down."""
     longest = sorted(layout.pieces, key=lambda piece: (piece.x[0] - piece.x[-1]) / piece.ascender)[:9:2]
     starts = [piece.between(piece.x[0], min(piece.x[-1], piece.x[0] + 16 * piece.ascender)) for piece in longest]
-    shares = [sight.share("upside_down") for sight in look(network, layout.ink, layout.frame, starts)]
-    if shares and np.average(shares, weights=[piece.x[-1] - piece.x[0] for piece in starts]) > 0.5:
-        return find_pieces(layout.ink, layout.frame.turned(180))
-    return layout
+    faults = [
+        min(sight.doubt, 1) + sight.share("upside_down") for sight in look(network, layout.ink, layout.frame, starts)
+    ]
+    return float(np.average(faults, weights=[piece.x[-1] - piece.x[0] for piece in starts])) if starts else np.inf
+
+
+def upright(network: Network, layout: Survey) -> Survey:
+    """Turn the page over if it reads clearly better that way."""
+    if not layout.pieces or (misgiving := _misgiving(network, layout)) < 0.2:
+        return layout
+    turned = find_pieces(layout.ink, layout.frame.turned(180))
+    return turned if _misgiving(network, turned) < min(0.6 * misgiving, misgiving - 0.15) else layout
 
 
 def is_foreign(network: Network, sights: list[Sight]) -> bool:

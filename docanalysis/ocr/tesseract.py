@@ -42,7 +42,9 @@ class TesseractReader:
         inks = [strip.full_contrast(sight.fine) for sight in sights]
         sheet = np.full((PITCH * len(inks), max(ink.shape[1] for ink in inks)), 255, np.uint8)
         for row, ink in enumerate(inks):
-            sheet[row * PITCH + (PITCH - len(ink)) // 2 :][: len(ink), : ink.shape[1]] = 255 - ink
+            sheet[row * PITCH + (PITCH - len(ink)) // 2 :][: len(ink), : ink.shape[1]] = np.where(
+                ink > 50, 255 - ink, 255
+            )
         table = pytesseract.image_to_data(sheet, self._lang, "--psm 6 --dpi 300")
         found: list[list[Token]] = [[] for _ in sights]
         # pytesseract's own parser would turn "007" into 7.
