@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from docanalysis.document import Block, Box, Document, Font, Glyph, Line, Page, Word
     from docanalysis.errors import DocanalysisError
     from docanalysis.formats.native_reader import load
+    from docanalysis.references import parse_reference
 
 __version__ = "0.1.0"
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "Word",
     "analyze",
     "load",
+    "parse_reference",
 ]
 
 # Names are imported on first use, so that `--help` and `load` need not wait for OpenCV.
@@ -33,6 +35,7 @@ _MODULES = {
     "analyze": "analyzer",
     "DocanalysisError": "errors",
     "load": "formats.native_reader",
+    "parse_reference": "references",
 }
 
 

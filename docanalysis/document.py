@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 if TYPE_CHECKING:
     from PIL.Image import Image
+
+
+Position: TypeAlias = Literal["baseline", "superscript", "subscript"]
+FURNITURE = ("page-header", "page-footer")
 
 
 class Box(NamedTuple):
@@ -53,10 +58,11 @@ class Font:
 
 
 class Alternative(NamedTuple):
-    """One way to read a word or a glyph."""
+    """One way to read a word or a glyph. A word's may hold a space, or stand for it and the next together."""
 
     text: str
     p: float
+    words: int = 1  # that it replaces
 
 
 class FontChoice(NamedTuple):
@@ -78,7 +84,8 @@ class Span(NamedTuple):
     start: int
     end: int
     font: Font
-    position: Literal["baseline", "superscript", "subscript"] = "baseline"
+    position: Position = "baseline"
+    note: str | None = None  # the `id` of the footnote that this mark refers to
 
 
 class Trial(NamedTuple):
@@ -103,11 +110,36 @@ class Word:
     underlined: bool = False
     struck: bool = False
     spaced: bool = False
+    joined: str | None = None  # the whole word, on the first part of one that is broken at a line end
     spans: list[Span] = field(default_factory=list)
     alternatives: list[Alternative] = field(default_factory=list)  # best first, without `text`
     fonts: list[FontChoice] = field(default_factory=list)  # best first, starting with `font`
     glyphs: list[Glyph] = field(default_factory=list)
     trials: list[Trial] = field(default_factory=list)
+
+    def correct(self, text: str) -> None:
+        """Put in a corrected reading. The old one becomes an alternative; what described its letters is dropped."""
+        if text == self.text:
+            return
+        if self.joined:
+            rest = self.joined.removeprefix(self.stem)
+            self.joined = (text if self.stem == self.text else text.removesuffix("-")) + rest
+        self.alternatives = [
+            Alternative(self.text, self.p),
+            *(other for other in self.alternatives if other.text != text),
+        ]
+        self.spans = self.spans if len(text) == len(self.text) else []
+        self.text, self.p, self.glyphs = text, 1.0, []
+
+    @property
+    def position(self) -> Position:
+        """Where the word as a whole stands."""
+        return next((span.position for span in self.spans if span.end - span.start >= len(self.text)), "baseline")
+
+    @property
+    def stem(self) -> str:
+        """The text without a hyphen that only the line's end has caused."""
+        return self.text if not self.joined or self.joined.startswith(self.text) else self.text[:-1]
 
     def after(self, initial: Word) -> Word:
         """This word with a drop capital before it."""
@@ -157,11 +189,94 @@ class Line:
         return [Run(font, p, list(words)) for (font, p), words in groups]
 
 
+class Styled(NamedTuple):
+    """Running text in one style."""
+
+    text: str
+    font: Font
+    position: Position = "baseline"
+    underlined: bool = False
+    struck: bool = False
+    note: str | None = None
+
+
+def styled(words: Sequence[Word]) -> list[Styled]:
+    """Words as running text. A space has the font of the word before it."""
+    pieces: list[Styled] = []
+    for word, following in itertools.zip_longest(words, words[1:]):
+        text, done = word.stem if following else word.text, 0
+        marks = word.underlined, word.struck
+        for span in word.spans:
+            pieces.append(Styled(text[done : span.start], word.font, "baseline", *marks))
+            pieces.append(Styled(text[span.start : span.end], span.font, span.position, *marks, span.note))
+            done = span.end
+        pieces.append(Styled(text[done:], word.font, "baseline", *marks))
+        if following and not word.joined:
+            pieces.append(
+                Styled(
+                    " ",
+                    word.font,
+                    "baseline",
+                    word.underlined and following.underlined,
+                    word.struck and following.struck,
+                )
+            )
+    groups = itertools.groupby((piece for piece in pieces if piece.text), lambda piece: piece[1:])
+    return [Styled("".join(piece.text for piece in group), *style) for style, group in groups]
+
+
+class Field(NamedTuple):
+    """`reference.text[start:end]`. `words` are the first and last of the entry's words that it touches."""
+
+    label: str
+    text: str
+    start: int
+    end: int
+    p: float
+    words: tuple[int, int] | None = None
+
+
+class Name(NamedTuple):
+    """A person, or with only `literal` a body. `literal` is "others" for et al."""
+
+    family: str = ""
+    given: str = ""
+    particle: str = ""
+    suffix: str = ""
+    literal: str = ""
+
+
+@dataclass(slots=True)
+class Reference:
+    """An entry of a bibliography. One that could not be parsed has only its text."""
+
+    text: str
+    fields: list[Field] = field(default_factory=list)
+    type: str = "document"  # as in CSL
+    authors: list[Name] = field(default_factory=list)
+    editors: list[Name] = field(default_factory=list)
+
+    def get(self, label: str) -> str | None:
+        """The text of the first field with a label."""
+        return next((found.text for found in self.fields if found.label == label), None)
+
+
+class Heading(NamedTuple):
+    level: int
+    text: str
+    page: int
+
+
 @dataclass(slots=True)
 class Block:
     box: Box
     lines: list[Line]
     role: str = "paragraph"
+    p: float = 1.0  # of the role
+    level: int | None = None  # of a heading, from 1
+    id: str | None = None  # of a footnote
+    continues: bool = False  # the last block with the same role, in an earlier column or page
+    reference: Reference | None = None  # on the first block of a bibliography's entry
 
     @property
     def text(self) -> str:
@@ -170,6 +285,11 @@ class Block:
     @property
     def words(self) -> list[Word]:
         return [word for line in self.lines for word in line.words]
+
+    @property
+    def runs(self) -> list[Styled]:
+        """The text as styled spans, with broken words joined."""
+        return styled(self.words)
 
 
 @dataclass(slots=True)
@@ -182,6 +302,7 @@ class Page:
     skew: float = 0.0  # further degrees, counter-clockwise positive
     blocks: list[Block] = field(default_factory=list)  # in reading order
     warnings: list[str] = field(default_factory=list)
+    label: str | None = None  # the page number as printed
     source: str | None = None  # the file, where the document is made of several
     error: str | None = None  # why the page could not be read; it then has no size and no blocks
     scan: Callable[[], Image] | None = field(default=None, compare=False, repr=False)  # loads the page's grey image
@@ -210,6 +331,18 @@ class Page:
 
         return list(dict.fromkeys(mentioned()))
 
+    def draw(self) -> Image:
+        """The scan with its words coloured by font and its blocks labelled. Without the scan the words are written."""
+        from docanalysis.formats.overlay import draw
+
+        return draw(self)
+
+    def _repr_png_(self) -> bytes:
+        image = self.draw()
+        image.thumbnail((1100, 1100))
+        image.save(data := io.BytesIO(), "PNG")
+        return data.getvalue()
+
 
 @dataclass
 class Document:
@@ -224,6 +357,17 @@ class Document:
     @property
     def words(self) -> list[Word]:
         return [word for page in self.pages for word in page.words]
+
+    @property
+    def outline(self) -> list[Heading]:
+        headings = ((page, block) for page in self.pages for block in page.blocks if block.role == "heading")
+        return [
+            Heading(block.level or 1, "".join(run.text for run in block.runs), page.number) for page, block in headings
+        ]
+
+    @property
+    def references(self) -> list[Reference]:
+        return [block.reference for page in self.pages for block in page.blocks if block.reference]
 
     def save(self, path: str | PathLike[str], format: str | None = None) -> None:
         """Write the document atomically, in the format that the file's extension names unless `format` is given."""

@@ -63,6 +63,7 @@ class LaidOut:
     regions: list[Region]
     sheet: Sheet | None  # None without any text
     foreign: bool
+    dpi: float | None  # as the file claims
 
 
 def lay_out(image: PageImage, settings: Settings) -> LaidOut:
@@ -77,19 +78,22 @@ def lay_out(image: PageImage, settings: Settings) -> LaidOut:
     )
     foreign = settings.tesseract_lang is None and screening.is_foreign(network, sights)
     if not read:
-        return LaidOut(layout, regions, None, foreign)
+        return LaidOut(layout, regions, None, foreign, image.dpi)
     lines = [(block, line) for block, region in enumerate(regions) for line in region.lines]
     order, line_of, block_of = np.array(
         [(piece, row, block) for row, (block, line) in enumerate(lines) for piece in line]
     ).T
     sheet = Sheet([read[piece][0] for piece in order], [read[piece][1] for piece in order], line_of, block_of)
-    return LaidOut(layout, regions, sheet, foreign)
+    return LaidOut(layout, regions, sheet, foreign, image.dpi)
 
 
 def analyze_page(image: PageImage, number: int, settings: Settings, memory: Memory) -> tuple[Page, Memory]:
     """The page and what it taught. Nothing else is read or changed."""
-    laid = lay_out(image, settings)
-    frame, sheet, dpi = laid.survey.frame, laid.sheet, settings.dpi or image.dpi
+    return finish_page(lay_out(image, settings), number, settings, memory)
+
+
+def finish_page(laid: LaidOut, number: int, settings: Settings, memory: Memory) -> tuple[Page, Memory]:
+    frame, sheet, dpi = laid.survey.frame, laid.sheet, settings.dpi or laid.dpi
     lines, learnt = [], Memory()
     if sheet:
         dpi = settings.dpi or believed(dpi, float(np.median(sheet.appearance.em)) / frame.scale, sheet.line_of[-1] + 1)

@@ -1,6 +1,8 @@
 """Makes the sample pages and their truth: python -m samples.make. The texts, names and works in them are invented."""
 
 import json
+import re
+import textwrap
 from pathlib import Path
 
 from samples.typesetter import SERIF, Sheet
@@ -119,14 +121,25 @@ def dictionary():
     return sheet
 
 
+def faded(folder):
+    """A poor scan with its true text and a word list, for examples/correct.py."""
+    sheet = Sheet(330, 300, dpi=100)
+    sheet.paragraph(" ".join(sense for _, _, sense in ENTRIES) + " " + " ".join(BODY[1:3]), 20, 15, 290, 8.5)
+    sheet.scanned(0.7, blur=0.75, noise=17).save(folder / "faded.jpg", quality=35, dpi=(100, 100))
+    (folder / "faded.txt").write_text(sheet.text + "\n")
+    words = re.findall(r"[^\W\d]{3,}", " ".join([article().text, dictionary().text, references().text]).lower())
+    (folder / "words.txt").write_text(textwrap.fill(" ".join(sorted(set(words))), 120) + "\n")
+
+
 if __name__ == "__main__":
+    faded(Path(__file__).parent)
     for name, sheet, skew in (
         ("page", article(), 0.4),
         ("references", references(), -0.8),
         ("dictionary", dictionary(), 1.1),
     ):
         path = Path(__file__).with_name(f"{name}.tif")
-        sheet.scanned(skew, noise=14, level=140).save(path, compression="group4", dpi=(300, 300))
+        sheet.scanned(skew, noise=14, level=150).save(path, compression="group4", dpi=(300, 300))
         words = [{key: value for key, value in word.items() if key != "box"} for word in sheet.words]
         truth = {
             "image": path.name,

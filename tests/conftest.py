@@ -1,3 +1,6 @@
+import os
+import random
+import re
 import shutil
 import subprocess
 import sys
@@ -5,6 +8,7 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
 import docanalysis
 
@@ -46,3 +50,39 @@ def article():
 @pytest.fixture(scope="session")
 def bibliography():
     return docanalysis.analyze(SAMPLES / "references.tif")
+
+
+def official_schema(name):
+    """The path of a published schema, from the folder that DOCANALYSIS_SCHEMAS names."""
+    if not (path := Path(os.environ.get("DOCANALYSIS_SCHEMAS", "schemas"), name)).exists():
+        pytest.skip(f"{name} is not in the folder that DOCANALYSIS_SCHEMAS names")
+    return path
+
+
+def assert_valid(path, schema_path):
+    class Offline(etree.Resolver):
+        def resolve(self, url, _, context):
+            return self.resolve_filename(str(schema_path.with_name("xlink.xsd")), context) if "xlink" in url else None
+
+    parser = etree.XMLParser()
+    parser.resolvers.add(Offline())
+    etree.XMLSchema(etree.parse(schema_path, parser)).assertValid(etree.parse(path))
+
+
+def mutations(data, count=150):
+    """Seeded damage: bytes lost, changed and repeated, and values and attributes swapped for awkward ones."""
+    generator = random.Random(0)
+    values = list(re.finditer(rb'[\w-]+="([^"]*)"', data))
+    for _ in range(count):
+        start = generator.randrange(len(data))
+        stop, new = (
+            start + generator.choice([1, 1, 30, len(data)]),
+            generator.choice([b"", b"<", b"\xff", data[start : start + 40] * 2]),
+        )
+        if values and generator.random() < 0.7:
+            start, stop = generator.choice(values).span(whole := generator.choice([0, 1, 1, 1]))
+            new = (
+                generator.choice([b"", b"-7", b"nan", b"inf", b"1e99", b"9" * 30, b"x y", b"0 0", b"0,0 1", b"f99"])
+                * whole
+            )
+        yield data[:start] + new + data[stop:]

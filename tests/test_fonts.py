@@ -12,8 +12,8 @@ from benchmarks.score import score
 from docanalysis.cooperation.loop import STRATEGIES, negotiate
 from docanalysis.cooperation.memory import Memory
 from docanalysis.fonts.catalogue import shipped_catalogue
-from docanalysis.fonts.omnichar import FontRecogniser
 from docanalysis.fonts.characters import INDEX
+from docanalysis.fonts.omnichar import FontRecogniser
 from docanalysis.ocr.monofont import MonoFontReader
 from docanalysis.page import Settings, analyze_page, lay_out
 from docanalysis.sources import read_image

@@ -15,8 +15,8 @@ from torch import Tensor, nn
 
 from docanalysis.arrays import members
 from docanalysis.fonts import specimen
-from docanalysis.fonts.descriptors import ENCODER, SHAPE_SIZE, SIDE, GlyphCutter, unslanted
 from docanalysis.fonts.characters import CHARACTERS, INDEX
+from docanalysis.fonts.descriptors import ENCODER, SHAPE_SIZE, SIDE, GlyphCutter, unslanted
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE
 from training.compose import CANVAS_BASELINE, Compositor, Setter, Shaper, Style

@@ -8,11 +8,9 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image
-
 from docanalysis.batch.tasks import PageRef
-from docanalysis.errors import InputError, UnknownFormatError, UsageError
-from docanalysis.sources import Source, open_pages
+from docanalysis.errors import InputError, UsageError
+from docanalysis.sources import Source, is_page_file, open_pages
 
 MAX_PAGES = 100_000  # in one document
 
@@ -43,17 +41,6 @@ def natural_key(path: Path) -> list[tuple[int, str]]:
     return [(int(part), "") if index % 2 else (-1, part) for index, part in enumerate(parts)] + [(-2, path.name)]
 
 
-def _is_page_file(path: Path) -> bool:
-    """Content decides. A file named like an image counts even so, in order that its damage is reported."""
-    try:
-        with open_pages(path):
-            return True
-    except InputError as error:
-        if not isinstance(error, UnknownFormatError) and path.stat().st_size:
-            return True
-    return path.suffix.lower() in {*Image.registered_extensions(), ".pdf", ".heic"}
-
-
 def expand(source: Source) -> list[Source]:
     """A folder's images and PDFs in natural order; anything else as it is."""
     if not isinstance(source, str | os.PathLike) or not os.path.isdir(source):
@@ -62,7 +49,7 @@ def expand(source: Source) -> list[Source]:
         files = [path for path in Path(source).iterdir() if path.is_file() and not path.name.startswith(".")]
     except OSError as error:
         raise InputError(f"{os.fspath(source)}: the folder cannot be read") from error
-    if not (found := [path for path in sorted(files, key=natural_key) if _is_page_file(path)]):
+    if not (found := [path for path in sorted(files, key=natural_key) if is_page_file(path)]):
         raise InputError(f"{os.fspath(source)}: no images or PDFs in this folder")
     return list(found)
 

@@ -17,6 +17,7 @@ from docanalysis.cooperation.memory import Memory
 from docanalysis.document import Page
 from docanalysis.errors import DocanalysisError
 from docanalysis.page import Settings
+from docanalysis.sources import Scan
 
 Result: TypeAlias = tuple[Page, Memory]
 Work: TypeAlias = Callable[[PageRef, Settings, Memory], Result]
@@ -122,7 +123,7 @@ class Schedule:
         if not page.error:
             if self.store and not task.stored:
                 self.store.put(task.document, task.position, (page, learnt))
-            page.scan = task.ref.scan
+            page.scan = Scan(task.ref.source, task.ref.index)
         task.learning.add(task.position, learnt)
         return task.document, page
 

@@ -7,8 +7,6 @@ import threading
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
-from PIL import Image
-
 from docanalysis.cooperation.memory import Memory
 from docanalysis.document import Page
 from docanalysis.page import Settings, analyze_page
@@ -27,10 +25,6 @@ class PageRef:
     @property
     def name(self) -> str:
         return source_name(self.source)
-
-    def scan(self) -> Image.Image:
-        with open_pages(self.source) as pages:
-            return Image.fromarray(pages[self.index].grey)
 
 
 class _OpenFile(threading.local):

@@ -12,7 +12,7 @@ import click
 
 from docanalysis.errors import DocanalysisError
 
-COMMANDS = ()  # besides the main job, which needs no name
+COMMANDS = ("annotate", "convert", "fonts", "references")  # besides the main job, which needs no name
 
 
 def say(message: str) -> None:

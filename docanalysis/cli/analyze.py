@@ -44,7 +44,15 @@ def command(
     scheduler: str | None,
     **analyzer_options: Any,
 ) -> int:
-    """Read printed pages, with their fonts. An INPUT is an image, a PDF, a folder of them, or - for standard input."""
+    """Read printed pages, with their fonts. An INPUT is an image, a PDF, a folder of them, or - for standard input.
+
+    \b
+    Other commands, each with its own --help:
+      docanalyze convert      a saved result to other formats
+      docanalyze references   a bibliography to BibTeX, CSL-JSON or RIS
+      docanalyze annotate     add styles to existing ALTO, PAGE or hOCR
+      docanalyze fonts        identify, list and index fonts
+    """
     from docanalysis.analyzer import Analyzer
     from docanalysis.cli.run import Run
 

@@ -20,11 +20,10 @@ from docanalysis.batch.pools import own_process, usable_cores, work_in_own_proce
 from docanalysis.batch.schedule import Schedule
 from docanalysis.batch.tasks import PageRef
 from docanalysis.cli import say
-from docanalysis.cli.targets import Target, file_targets, folder_targets, is_folder, refuse_clashes, write_all
+from docanalysis.cli.targets import Target, is_folder, refuse_clashes, targets_for, write_all
 from docanalysis.document import Page
 from docanalysis.errors import InputError, UsageError
 from docanalysis.files import remove_partials
-from docanalysis.formats import check_page_count
 from docanalysis.page import Settings
 from docanalysis.sources import source_name
 
@@ -39,8 +38,12 @@ class Job:
     targets: list[Target]
 
     @property
+    def outputs(self) -> list[Path | None]:
+        return [path for target in self.targets for path in target.paths([ref.number for ref in self.refs])]
+
+    @property
     def paths(self) -> list[Path]:
-        return [target.path for target in self.targets if target.path]
+        return list(filter(None, self.outputs))
 
 
 class Run:
@@ -48,29 +51,17 @@ class Run:
         own_process()
         self._stack = ExitStack()
         self._failures: set[str] = set()
-        self._written = 0
+        self._written, self._explain = 0, False
         self._aliases: dict[str, str] = {}
         self._chosen = PageRanges.parse(pages) if pages is not None else None
         folders = [output for output in outputs if is_folder(output)]
         if folders and len(folders) < len(outputs):
             raise UsageError("outputs are either all files or all folders")
         files = [file for name in inputs for file in self._files(name)]
-        if folders:
-            plans = [(self._named(file), [file], folder_targets(folders, format, self._named(file))) for file in files]
-        else:
-            plans = (
-                [
-                    (
-                        self._named(files[0]) if inputs == ("-",) else ", ".join(inputs),
-                        files,
-                        file_targets(outputs, format),
-                    )
-                ]
-                if files
-                else []
-            )
-        refuse_clashes(files, ((name, target) for name, _, targets in plans for target in targets))
-        self._jobs = [job for plan in plans for job in self._job(*plan)]
+        whole = self._named(files[0]) if inputs == ("-",) else ", ".join(inputs)
+        plans = [(self._named(file), [file]) for file in files] if folders else [(whole, files)] * bool(files)
+        self._jobs = [job for name, own in plans for job in self._job(name, own, targets_for(outputs, format, name))]
+        refuse_clashes(files, ((job.name, path) for job in self._jobs for path in job.outputs))
         self._signature = digest(sorted(map(os.path.abspath, outputs)), inputs if folders else None)
 
     def _files(self, name: str) -> list[str]:
@@ -97,8 +88,6 @@ class Run:
         except InputError as error:
             self._fail(str(error))
             return
-        for target in targets:
-            check_page_count(target.format, len(refs))
         yield Job(name, refs, targets)
 
     def _fail(self, message: str) -> None:
@@ -107,6 +96,8 @@ class Run:
             say(self._named(message))
 
     def execute(self, settings: Settings, jobs: int | None, scheduler: str | None) -> int:
+        self._explain = settings.explained
+        settings = self._for_report(settings)
         with self._stack:
             journal, keys, todo = self._resume(settings)
             if scheduler:  # its workers have working folders of their own
@@ -118,7 +109,7 @@ class Run:
             results = self._stack.enter_context(
                 closing(Schedule(settings, executor, ahead, journal, work_in_own_process).run(runs))
             )
-            hidden = total < 2 or settings.explained or not sys.stderr.isatty()
+            hidden = total < 2 or self._explain or not sys.stderr.isatty()
             bar = self._stack.enter_context(
                 click.progressbar(length=total, label="pages", show_pos=True, file=sys.stderr, hidden=hidden)
             )
@@ -136,6 +127,17 @@ class Run:
         if journal:
             journal.remove()
         return 0 if not self._failures else PARTIAL_FAILURE if self._written else InputError.exit_status
+
+    def _for_report(self, settings: Settings) -> Settings:
+        """The HTML report shows alternatives and rounds; the other outputs get them only if they were asked for."""
+        if not any(target.format == "html" for job in self._jobs[:1] for target in job.targets):
+            return settings
+        dropped = ("alternatives", "fonts", "glyphs") * (not settings.detailed) + ("trials",) * (not settings.explained)
+        for job in self._jobs:
+            job.targets[:] = [
+                target if target.format == "html" else replace(target, dropped=dropped) for target in job.targets
+            ]
+        return replace(settings, detailed=True, explained=True)
 
     def _resume(self, settings: Settings) -> tuple[Journal | None, list[str], list[Job]]:
         """The run's journal if it needs one, and the jobs that an earlier run did not finish, with their keys."""
@@ -159,7 +161,7 @@ class Run:
                 self._fail(page.error)
             for warning in page.warnings:
                 say(f"{where}: {warning}")
-            for line in _explanation(page):
+            for line in _explanation(page) if self._explain else ():
                 click.echo(f"{where}, {line}", err=True)
             yield page
 

@@ -21,6 +21,7 @@ from docanalysis.ocr.monofont import MonoFontReader, log_likelihood, word_likeli
 Strategy: TypeAlias = Literal["cooperative", "a-priori", "a-posteriori"]
 STRATEGIES = get_args(Strategy)
 MAX_ROUNDS = 5
+STYLE_HOLD = 3.0  # how much more the style counts in naming a font than in assigning a word
 GLYPH_WEIGHT = 0.4  # of the mono-font reader's evidence against the font recogniser's
 
 
@@ -127,7 +128,7 @@ def recognise(sheet: Sheet, catalogue: Catalogue, memory: Memory, strategy: Stra
     groups = group_words(evidence, words)
     if read_first:
         # The look can only overrule the letters where there are few of them.
-        hints = styles + np.maximum(proposals - styles, -0.15 * words.letters[:, None])
+        hints = STYLE_HOLD * styles + np.maximum(proposals - styles, -0.15 * words.letters[:, None])
         faces, groups = name_groups(groups, hints, words, sheet, catalogue, memory.fonts)
     else:
         faces, groups = name_groups(groups, proposals, words, None, catalogue, memory.fonts)

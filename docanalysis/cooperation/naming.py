@@ -10,8 +10,8 @@ import numpy as np
 from docanalysis.arrays import Floats, Indices, Mask
 from docanalysis.cooperation.sheet import Sheet
 from docanalysis.fonts.catalogue import QUANTUM, Catalogue
-from docanalysis.fonts.omnichar import Appearance, pooled
 from docanalysis.fonts.characters import INDEX
+from docanalysis.fonts.omnichar import Appearance, pooled
 
 SCATTER = 7.0  # squared distance of a glyph from the mean of its letter's prints on a page
 SAME_FONT = 3.0  # squared distance between two groups' mean letters, beyond their scatter

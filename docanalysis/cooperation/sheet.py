@@ -9,9 +9,9 @@ from functools import cached_property
 import numpy as np
 
 from docanalysis.arrays import Floats, Indices, Mask, ranges
+from docanalysis.fonts.characters import INDEX
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, describe, unslanted
 from docanalysis.fonts.omnichar import Appearance
-from docanalysis.fonts.characters import INDEX
 from docanalysis.ocr import strip
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, FINE, Sight

@@ -12,9 +12,9 @@ import numpy as np
 from docanalysis.arrays import Boxes, Floats, group_boxes, members, sigmoid, softmax
 from docanalysis.cooperation.loop import Outcome
 from docanalysis.cooperation.naming import exact_matches
-from docanalysis.cooperation.sizes import em_sizes
 from docanalysis.cooperation.sheet import Glyphs, Sheet
-from docanalysis.document import Alternative, Box, Font, FontChoice, Glyph, Span, Trial, Word
+from docanalysis.cooperation.sizes import em_sizes
+from docanalysis.document import Alternative, Box, Font, FontChoice, Glyph, Position, Span, Trial, Word
 from docanalysis.fonts.catalogue import STYLES, Catalogue
 from docanalysis.layout.characters import ink_boxes
 from docanalysis.layout.orient import Frame
@@ -23,7 +23,7 @@ from docanalysis.ocr.strip import FLAG, FLAG_LOGITS
 
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-POSITIONS: tuple[Literal["baseline", "superscript", "subscript"], ...] = ("baseline", "superscript", "subscript")
+POSITIONS: tuple[Position, ...] = ("baseline", "superscript", "subscript")
 MAX_ALTERNATIVES = 5
 TEMPERATURE = 1.25  # of the readings' scores
 
@@ -81,7 +81,7 @@ class WordMaker:
                 self.outcome.readings.scores.get(index),
                 float(legible[index]) if token.readings[0].cuts is None else 1,
             )
-            word = Word(*readings[0], Box.between(*boxes[index]), self.font(index, font), font_p, *marks[index])
+            word = Word(*readings[0][:2], Box.between(*boxes[index]), self.font(index, font), font_p, *marks[index])
             if detailed:
                 own = glyph_boxes[self.glyphs.starts[index] : self.glyphs.starts[index + 1]]
                 word.glyphs = _glyphs(readings, own)
@@ -130,9 +130,11 @@ class WordMaker:
         logits = flags[:, [FLAG["bold"], FLAG["italic"]]]
         seen = self.sheet.appearance.flags[glyphs.owner][:, [FLAG["bold"], FLAG["italic"]]]
         side = np.where(usual, -1, 1)
-        differs = (logits * side > 1) & ((logits - seen) * side > 1.5) & (position == 0)[:, None]
-        # Punctuation alone is too slight to tell.
-        differs &= (glyphs.total((differs & glyphs.alphanumeric[:, None]) * 1) > 0)[glyphs.owner]
+        differs = (logits * side > 0) & ((logits - seen) * side > 1) & (position == 0)[:, None]
+        # Punctuation is too slight to tell, and so is one faint letter.
+        differs &= (glyphs.total((differs & glyphs.alphanumeric[:, None]) * (1 + (logits * side > 2))) > 1)[
+            glyphs.owner
+        ]
         kinds = position + differs @ (4, 8)
         for index in np.unique(glyphs.owner[kinds > 0]).tolist():
             word, start = words[index], 0
@@ -163,7 +165,7 @@ def _respell_digits(word: Word, start: int, end: int, table: dict[int, int] | No
             else text
         )
 
-    word.alternatives = [Alternative(respelled(text), p) for text, p in word.alternatives]
+    word.alternatives = [other._replace(text=respelled(other.text)) for other in word.alternatives]
     word.text = respelled(word.text)
     for glyph, character in zip(word.glyphs, word.text, strict=False):
         glyph.text = character
@@ -171,25 +173,28 @@ def _respell_digits(word: Word, start: int, end: int, table: dict[int, int] | No
 
 def _readings(token: Token, scores: Floats | None, legible: float) -> list[Alternative]:
     """The chosen reading, then the others by their probability."""
+    resplit = [Alternative(text, round(p, 4), words) for text, p, words in token.resplit]
     if scores is None:
-        return [Alternative(token.text, round(math.exp(token.readings[0].log_p) * token.boundary_p * legible, 4))]
+        return [
+            Alternative(token.text, round(math.exp(token.readings[0].log_p) * token.boundary_p * legible, 4)),
+            *resplit,
+        ]
     covered = min(sum(math.exp(reading.log_p) for reading in token.readings), 1)
     p = softmax(scores / TEMPERATURE) * covered * token.boundary_p * legible
     found = [
         Alternative(reading.text, round(value, 4)) for reading, value in zip(token.readings, p.tolist(), strict=True)
     ]
-    found += [Alternative(text, round(math.exp(log_p), 4)) for text, log_p in token.resplit]
-    return [found[0], *sorted(found[1:], key=lambda other: -other.p)]
+    return [found[0], *sorted(found[1:] + resplit, key=lambda other: -other.p)]
 
 
 def _glyphs(readings: list[Alternative], boxes: Boxes) -> list[Glyph]:
     """A glyph's alternatives are what the word's readings of the same length have in its place."""
-    text, p = readings[0]
+    text, p, _ = readings[0]
     glyphs = [Glyph(character, p, Box.between(*box)) for character, box in zip(text, boxes.tolist(), strict=True)]
-    rivals = [reading for reading in readings[1:] if len(reading.text) == len(text)]
+    rivals = [reading for reading in readings[1:] if len(reading.text) == len(text) and reading.words == 1]
     for place, glyph in enumerate(glyphs if rivals else ()):
         shares = {glyph.text: p}
-        for other, other_p in rivals:
+        for other, other_p, _ in rivals:
             shares[other[place]] = shares.get(other[place], 0) + other_p
         glyph.p = round(min(shares.pop(glyph.text), 1), 4)
         glyph.alternatives = [

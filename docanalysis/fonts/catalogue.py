@@ -12,8 +12,8 @@ from typing import BinaryIO
 import numpy as np
 
 from docanalysis.arrays import Floats, Indices, squared_distances
+from docanalysis.data import DATA
 from docanalysis.fonts.designs import commonness
-from docanalysis.ocr.network import DATA
 
 SHIPPED = DATA / "text.catalogue"
 STYLES = ("bold", "italic", "mono", "serif")

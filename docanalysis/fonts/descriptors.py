@@ -14,8 +14,9 @@ import numpy as np
 from onnxruntime import InferenceSession
 
 from docanalysis.arrays import Floats, Pixels
+from docanalysis.data import DATA
 from docanalysis.ocr import strip
-from docanalysis.ocr.network import DATA, open_session
+from docanalysis.ocr.network import open_session
 from docanalysis.ocr.sight import FINE
 
 ENCODER = DATA / "glyph.onnx"

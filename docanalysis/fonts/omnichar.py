@@ -12,6 +12,7 @@ from docanalysis.fonts.catalogue import STYLES, Catalogue
 from docanalysis.ocr.strip import FLAG
 
 LOOK_WEIGHT = 0.015  # per letter and squared unit of distance between looks
+SHORT = 3.0  # letters added to each word, since the network's logits already allow for its length
 STYLE_WEIGHTS = np.array([2.0, 2.5, 1.2, 1.5], np.float32)  # as STYLES
 
 
@@ -42,7 +43,11 @@ class FontRecogniser:
 
     def style_scores(self, words: Appearance) -> Floats:
         """Words x faces: log likelihoods of weight, slope, pitch and serifs. 0 where all agree."""
-        logits = words.styles.clip(-7, 7) * STYLE_WEIGHTS * np.sqrt(words.letters.clip(max=9) / 4)[:, None]
+        logits = (
+            words.styles.clip(-7, 7)
+            * STYLE_WEIGHTS
+            * np.sqrt((words.letters.clip(max=9) + np.minimum(words.letters, 1) * SHORT) / 4)[:, None]
+        )
         return logits @ self.catalogue.styles.T - logits.clip(0).sum(1, keepdims=True)
 
     def look_scores(self, words: Appearance) -> Floats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import itertools
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -14,7 +15,10 @@ from docanalysis.files import replacing
 
 Writer: TypeAlias = Callable[[str, Iterable[Page], BinaryIO], None]
 
-MODULES = {"xml": "native", "txt": "text"}  # by format name, which is also the extension
+MODULES = {
+    "xml": "native", "txt": "text", "json": "jsonfile", "hocr": "hocr", "alto": "alto", "page": "pagexml",
+    "md": "markdown", "docx": "docx", "html": "report",
+}  # fmt: skip
 
 
 def writer(format: str) -> Writer:
@@ -41,12 +45,23 @@ def format_of(path: Path) -> str:
     return format
 
 
-def check_page_count(format: str, pages: int) -> None:
-    if format == "page" and pages > 1:
-        raise UsageError("a PAGE file holds one page: choose one, or write to a folder/")
+def numbered(path: Path, number: int) -> Path:
+    """The file for one page of several: book-0007.page.xml for book.page.xml."""
+    suffix = "".join(path.suffixes[-2:]) if path.name.lower().endswith(".page.xml") else path.suffix
+    return path.with_name(f"{path.name.removesuffix(suffix)}-{number:04}{suffix}")
 
 
 def save(source: str, pages: Iterable[Page], path: str | os.PathLike[str], format: str | None = None) -> None:
-    write = writer(format or format_of(Path(path)))
-    with replacing(Path(path)) as file:
-        write(source, pages, file)
+    path = Path(path)
+    write = writer(format := format or format_of(path))
+    parts: Iterable[tuple[Path, Iterable[Page]]] = [(path, pages)]
+    if format == "page":
+        first = list(itertools.islice(pages := iter(pages), 2))
+        parts = (
+            ((numbered(path, page.number), [page]) for page in itertools.chain(first, pages))
+            if len(first) > 1
+            else [(path, first)]
+        )
+    for name, own in parts:
+        with replacing(name) as file:
+            write(source, own, file)

@@ -14,11 +14,14 @@ from docanalysis.document import (
     Block,
     Box,
     Document,
+    Field,
     Font,
     FontChoice,
     Glyph,
     Line,
+    Name,
     Page,
+    Reference,
     Span,
     Trial,
     Word,
@@ -95,6 +98,7 @@ def _page(element: Any) -> Page:
         skew=float(values["skew"]),
         blocks=[_block(block, fonts) for block in element.iterfind("block")],
         warnings=[warning.attrib["message"] for warning in element.iterfind("warning")],
+        label=values.get("label"),
         source=values.get("source"),
         error=values.get("error"),
     )  # type: ignore[misc]
@@ -105,27 +109,64 @@ def _block(element: Any, fonts: dict[str, Font]) -> Block:
         Line(_box(line), [_word(word, fonts) for word in line.iterfind("run/word")])
         for line in element.iterfind("line")
     ]
-    return Block(_box(element), lines, element.attrib["role"])
+    values, reference = element.attrib, element.find("reference")
+    level = int(values["level"]) if "level" in values else None
+    block = Block(
+        _box(element),
+        lines,
+        values["role"],
+        float(values["p"]),
+        level,
+        values.get("id"),
+        **_flags(element, ("continues",)),
+    )
+    block.reference = None if reference is None else _reference(reference)
+    return block
+
+
+def _field(values: Any) -> Field:
+    words = None
+    if "words" in values:
+        first, last = map(int, values["words"].split())
+        words = first, last
+    return Field(values["label"], values["text"], int(values["start"]), int(values["end"]), float(values["p"]), words)
+
+
+def _reference(element: Any) -> Reference:
+    fields = [_field(field.attrib) for field in element.iterfind("field")]
+    authors, editors = ([Name(**name.attrib) for name in element.iterfind(tag)] for tag in ("author", "editor"))
+    return Reference(element.attrib["text"], fields, element.attrib["type"], authors, editors)
 
 
 def _reading(element: Any) -> Alternative:
-    return Alternative(element.attrib["text"], float(element.attrib["p"]))
+    return Alternative(element.attrib["text"], float(element.attrib["p"]), int(element.get("words", 1)))
 
 
 def _word(element: Any, fonts: dict[str, Font]) -> Word:
     run = element.getparent().attrib
-    word = Word(*_reading(element), _box(element), fonts[run["font"]], float(run["p"]), **_flags(element, WORD_FLAGS))
+    word = Word(
+        *_reading(element)[:2], _box(element), fonts[run["font"]], float(run["p"]), **_flags(element, WORD_FLAGS)
+    )
+    word.joined = element.get("joined")
     for child in element:
         values = child.attrib
         if child.tag == "span":
-            word.spans.append(Span(int(values["start"]), int(values["end"]), fonts[values["font"]], values["position"]))
+            word.spans.append(
+                Span(
+                    int(values["start"]),
+                    int(values["end"]),
+                    fonts[values["font"]],
+                    values["position"],
+                    values.get("note"),
+                )
+            )
         elif child.tag == "alternative":
             word.alternatives.append(_reading(child))
         elif child.tag == "candidate":
             word.fonts.append(FontChoice(fonts[values["font"]], float(values["p"])))
         elif child.tag == "glyph":
             word.glyphs.append(
-                Glyph(*_reading(child), _box(child), [_reading(other) for other in child.iterfind("alternative")])
+                Glyph(*_reading(child)[:2], _box(child), [_reading(other) for other in child.iterfind("alternative")])
             )
         elif child.tag == "trial":
             numbers = float(values["p"]), float(values["likelihood"])

@@ -88,18 +88,29 @@ class _Gaps:
         free = ~self.parted_by(known)
         open_ = np.flatnonzero((self.width > 0.3) & (self.width <= widest) & free)
         obstacles = np.vstack([self.phrases.cores, self.marks.horizontal_rules])
-        found = []
+        found, folds = [], []
         seen = set()
         for batch in np.array_split(open_, len(open_) // 500 + 1):
             valleys = _valleys(obstacles, self.left[batch], self.right[batch], self.y[batch], self.unit[batch])
             through = _spanned(valleys, self.left, self.right, self.y) & free
             for index in np.flatnonzero((through.sum(1) >= 2) | (self.unlike[batch] & through.any(1))):
                 gaps = np.flatnonzero(through[index])
+                gaps = gaps[
+                    self.width[gaps] >= min(0.4 * _quantile(self.width[gaps], 0.5), 1.2)
+                ]  # not word spaces at its ends
                 if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps, tables):
+                    left, right = _quantile(self.left[gaps], 0.8), _quantile(self.right[gaps], 0.2)
                     top, bottom = self._extent(valleys[index], gaps)
-                    found.append((_quantile(self.left[gaps], 0.8), top, _quantile(self.right[gaps], 0.2), bottom))
+                    if len(gaps) > 3 and self._is_fold(left, right):
+                        folds.append((left, valleys[index, 1], right, valleys[index, 3]))
+                    else:
+                        found.append((left, top, right, bottom))
                 seen.add(key)
-        return np.vstack([known, _trim_heads(np.array(found), self.phrases, self.marks.page)]) if found else known
+        return (
+            np.vstack([known, *folds, _trim_heads(np.reshape(found, (-1, 4)), self.phrases)])
+            if found or folds
+            else known
+        )
 
     def _is_gutter(self, valley: Floats, gaps: Indices, tables: bool) -> bool:
         phrases = self.phrases
@@ -123,12 +134,19 @@ class _Gaps:
         # Cells of a row share a baseline and a size; marginal notes and side bars don't.
         first, second = self.first[gaps], self.second[gaps]
         level = (
-            np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps])) < 0.2 * unit
+            np.abs(phrases.baseline(first, self.left[gaps]) - phrases.baseline(second, self.right[gaps]))
+            < (0.2 if narrow > 8 else 0.4) * unit
         )
         sizes = [_quantile(phrases.ascenders[side], 0.6) for side in (left, right)]
         ends = phrases.cores[left[phrases.widths[left] > PROSE_WIDTH * unit], 2]
-        justified = len(ends) >= 5 and np.mean(np.abs(ends - _quantile(ends, 0.6)) < 0.35 * unit) > 0.7
-        return bool(narrow > 4 and (justified or level.sum() < 0.7 * rows or max(sizes) > 1.22 * min(sizes)))
+        justified = narrow > 8 and len(ends) >= 5 and np.mean(np.abs(ends - _quantile(ends, 0.6)) < 0.35 * unit) > 0.7
+        usual = min(_quantile(phrases.widths[side], 0.5) for side in (left, right)) / unit
+        return bool(usual > 4 and (justified or level.sum() < 0.7 * rows or max(sizes) > 1.22 * min(sizes)))
+
+    def _is_fold(self, left: float, right: float) -> bool:
+        """Whether a gutter parts the two pages of a spread, each with its own head and foot."""
+        width, height = self.marks.page
+        return width > height and right - left > 7 * self.marks.size and abs((left + right) / 2 / width - 0.5) < 0.08
 
     def _extent(self, valley: Floats, gaps: Indices) -> tuple[float, float]:
         """A gutter's top and bottom. Where both sides start afresh at one height, what is above is a heading."""
@@ -168,8 +186,8 @@ def _labels(gaps: _Gaps) -> Mask:
     return short & (gaps.width < 4) & (gaps.width < 2 * before[gaps.first]) & (before[gaps.first] > 1.2) & ~gaps.ruled
 
 
-def _trim_heads(gutters: Boxes, phrases: Phrases, page: tuple[int, int]) -> Boxes:
-    """End gutters short of a running head or foot, which is read across the page, though not across a spread."""
+def _trim_heads(gutters: Boxes, phrases: Phrases) -> Boxes:
+    """End gutters short of a running head or foot, which is read across the page."""
     solid = phrases.cores[phrases.counts >= 2]
     if not len(solid):
         return gutters
@@ -181,12 +199,7 @@ def _trim_heads(gutters: Boxes, phrases: Phrases, page: tuple[int, int]) -> Boxe
         trimmed[:, 1] = trimmed[:, 1].clip(min=head + unit / 2)
     if len(above) and foot - above.max() > 2 * unit:
         trimmed[:, 3] = trimmed[:, 3].clip(max=foot - unit / 2)
-    fold = (
-        (page[0] > page[1])
-        & (gutters[:, 2] - gutters[:, 0] > 5 * unit)
-        & (np.abs(gutters[:, [0, 2]].mean(1) / page[0] - 0.5) < 0.08)
-    )
-    return np.where(fold[:, None], gutters, trimmed)
+    return trimmed
 
 
 def join_lines(phrases: Phrases, marks: Marks, steps: tuple[float, ...] = GAP_STEPS) -> tuple[Phrases, Boxes]:

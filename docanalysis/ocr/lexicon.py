@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 
 from docanalysis.arrays import Floats, Indices, softmax
-from docanalysis.ocr.network import DATA
+from docanalysis.data import DATA
 
 SHIPPED = DATA / "words.npz"
 WEIGHT = 0.42  # of a word's log frequency, against the network's log probability
@@ -45,6 +45,12 @@ def _frequencies(words: Sequence[str]) -> Floats:
     return np.where(keys[places] == wanted, np.exp(rarity[places] / -10), 0)
 
 
+def commonness(word: str) -> int:
+    """From 0 for an unlisted word to 5 for the most frequent of any language."""
+    share = _frequencies([word]).max()
+    return min(max(int(math.log10(share) + 7.5), 1), 5) if share else 0
+
+
 class Lexicon:
     """The words to expect on a page, given those that were read on it without doubt."""
 
@@ -57,11 +63,19 @@ class Lexicon:
             self._mixture /= self._mixture.sum()
         self._mixture[0] += 0.03  # English turns up everywhere
 
+    def shares(self, words: Sequence[str]) -> Floats:
+        """How much of running text in the page's languages each word makes up; 0 if it is not listed."""
+        return _frequencies(words) @ self._mixture
+
+    @property
+    def language(self) -> str:
+        return _table()[2][int(self._mixture.argmax())]
+
     def log_priors(self, texts: Sequence[str], seen: Sequence[Counter[str]] = ()) -> Floats:
         """Weighted, to add to log likelihoods. `seen` counts a document's own words, in folded case."""
         tokens = [TOKEN.findall(text) for text in texts]
         distinct = list({token for own in tokens for token in own})
-        shares = _frequencies(distinct) @ self._mixture
+        shares = self.shares(distinct)
         for counts in seen:
             shares += 0.3 * np.array([counts.get(token.casefold(), 0) for token in distinct]) / (counts.total() + 500)
         logs = {token: _log_prior(token, share) for token, share in zip(distinct, shares.tolist(), strict=True)}

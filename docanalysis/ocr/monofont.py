@@ -9,8 +9,8 @@ import numpy as np
 from docanalysis.arrays import Floats, Indices, Pixels, softmax, squared_distances
 from docanalysis.document import Alternative, Box, Glyph
 from docanalysis.fonts.catalogue import Catalogue
-from docanalysis.fonts.descriptors import GlyphCutter, describe, unslanted
 from docanalysis.fonts.characters import CHARACTERS
+from docanalysis.fonts.descriptors import GlyphCutter, describe, unslanted
 from docanalysis.layout import arrange, survey
 from docanalysis.layout.characters import ink_boxes, possible_cuts, split_words
 from docanalysis.ocr import strip
@@ -89,4 +89,4 @@ class MonoFontReader:
 
 def _glyph(p: Floats, box: list[int]) -> Glyph:
     best, *others = (Alternative(CHARACTERS[index], round(float(p[index]), 4)) for index in np.argsort(-p)[:4])
-    return Glyph(*best, Box.between(*box), others)
+    return Glyph(best.text, best.p, Box.between(*box), others)

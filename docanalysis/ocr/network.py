@@ -11,9 +11,9 @@ import numpy as np
 import onnxruntime
 
 from docanalysis.arrays import Floats
+from docanalysis.data import DATA
 from docanalysis.ocr.strip import HEIGHT, STRIDE
 
-DATA = Path(__file__).parent.parent / "data"
 SHIPPED = DATA / "line.onnx"
 BATCH_PIXELS = 6000  # summed strip widths; more falls out of the processor's cache
 

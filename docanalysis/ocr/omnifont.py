@@ -10,7 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Indices, log_sum_exp
+from docanalysis.arrays import Floats, Indices, log_sum_exp, softmax
+from docanalysis.document import Alternative
 from docanalysis.ocr import ctc
 from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.network import Network
@@ -184,10 +185,19 @@ def _words(stretch: _Stretch, priors: list[float]) -> list[Token]:
             part = slice(bounds[index] + 1, bounds[index + 1])
             _add(merged, Reading(reading.text[part], reading.log_p - total + covered, reading.centres[part]))
         tokens.append(Token(left, right, _ranked(merged), boundary_p=boundary_p))
-    others = [
-        (r.text, float(score - log_sum_exp(scores)))
-        for r, score, same in zip(stretch.readings, scores, alike, strict=True)
-        if not same
-    ]
-    tokens[0].resplit = others if len(tokens) == 1 else []
+    for p, reading in sorted(
+        zip(softmax(scores)[~alike].tolist(), itertools.compress(stretch.readings, ~alike), strict=True),
+        key=lambda pair: -pair[0],
+    ):
+        _note_resplit(tokens, best.text.split(" "), reading.text.split(" "), p)
     return tokens
+
+
+def _note_resplit(tokens: list[Token], chosen: list[str], other: list[str], p: float) -> None:
+    """Give a reading with other spaces to the first word that it changes."""
+    first = 0
+    while min(len(chosen), len(other)) > 1 and chosen[0] == other[0]:
+        chosen, other, first = chosen[1:], other[1:], first + 1
+    while min(len(chosen), len(other)) > 1 and chosen[-1] == other[-1]:
+        chosen, other = chosen[:-1], other[:-1]
+    tokens[first].resplit.append(Alternative(" ".join(other), p, len(chosen)))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
 from docanalysis.arrays import Floats
+from docanalysis.document import Alternative
 from docanalysis.ocr.sight import Sight
 
 
@@ -23,7 +24,7 @@ class Token:
     left: float  # no glyph reaches beyond these, which lie in the spaces
     right: float
     readings: list[Reading]  # best first
-    resplit: list[tuple[str, float]] = field(default_factory=list)  # readings with a space in them: text, log_p
+    resplit: list[Alternative] = field(default_factory=list)  # readings with other spaces, best first
     boundary_p: float = 1.0  # that the word begins and ends here
 
     @property

@@ -6,18 +6,19 @@ import io
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
 from PIL import Image
 
-from docanalysis.errors import InputError
+from docanalysis.errors import InputError, UnknownFormatError
 from docanalysis.files import open_input
 from docanalysis.sources.raster import PageImage, PageSource, RasterPages
 
-Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | np.ndarray
+Source: TypeAlias = str | os.PathLike[str] | bytes | Image.Image | np.ndarray | PageImage
 
-__all__ = ["PageImage", "Source", "open_pages", "read_image", "source_name"]
+__all__ = ["PageImage", "Scan", "Source", "is_page_file", "open_pages", "read_image", "source_name"]
 
 
 def source_name(source: Source) -> str:
@@ -28,6 +29,9 @@ def source_name(source: Source) -> str:
 def open_pages(source: Source) -> Iterator[PageSource]:
     """The pages of a path, a file's bytes, a PIL image or an array (grey, RGB or RGBA). Content decides the format."""
     name = source_name(source)
+    if isinstance(source, PageImage):
+        yield [source]
+        return
     if isinstance(source, np.ndarray):
         source = _from_array(source)
     if isinstance(source, Image.Image):
@@ -37,7 +41,7 @@ def open_pages(source: Source) -> Iterator[PageSource]:
         head = file.read(1024)
         file.seek(0)
         if not head:
-            raise InputError(f"{name}: the file is empty")
+            raise UnknownFormatError(f"{name}: the file is empty")
         if head.lstrip().startswith(b"%PDF-"):
             from docanalysis.sources.pdf import PdfPages
 
@@ -51,6 +55,31 @@ def read_image(source: Source) -> PageImage:
     """The first page of a source."""
     with open_pages(source) as pages:
         return pages[0]
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Loads a page's image when it is wanted for display."""
+
+    source: Source = field(repr=False)
+    index: int
+
+    def __call__(self) -> Image.Image:
+        with open_pages(self.source) as pages:
+            if not 0 <= self.index < len(pages):
+                raise InputError(f"{source_name(self.source)}: it has no page {self.index + 1}")
+            return Image.fromarray(pages[self.index].grey)
+
+
+def is_page_file(source: str | os.PathLike[str] | bytes) -> bool:
+    """Content decides. A file named like an image counts even so, in order that its damage is reported."""
+    try:
+        with open_pages(source):
+            return True
+    except InputError as error:
+        if not isinstance(error, UnknownFormatError):
+            return True
+    return os.path.splitext(source_name(source))[1].lower() in {*Image.registered_extensions(), ".pdf", ".heic"}
 
 
 def _from_array(array: np.ndarray) -> Image.Image:
