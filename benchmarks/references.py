@@ -24,7 +24,8 @@ from samples.typesetter import SANS, SERIF, TIMES, Sheet
 # Real journals' styles, as the Citation Style Language has them. Training saw only styles of our own invention.
 STYLES = [
     "nature", "ieee", "american-physics-society", "elsevier-harvard", "american-sociological-association", "cell",
-    "harvard-cite-them-right", "royal-society-of-chemistry", "springer-basic-author-date", "bmj", "plos", "american-chemical-society",
+    "harvard-cite-them-right", "royal-society-of-chemistry", "springer-basic-author-date", "bmj", "plos",
+    "american-chemical-society",
 ]  # fmt: skip
 ENTRIES = 12  # on a page
 

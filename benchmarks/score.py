@@ -92,7 +92,7 @@ def match(truth, found):
         return pairs
     for op in Levenshtein.opcodes(*([normalise(word["text"]) for word in words] for words in (truth, found))):
         if op.tag in ("equal", "replace"):
-            for i, j in zip(range(op.src_start, op.src_end), range(op.dest_start, op.dest_end)):
+            for i, j in zip(range(op.src_start, op.src_end), range(op.dest_start, op.dest_end), strict=False):
                 pairs[i] = found[j]
     return pairs
 
@@ -130,7 +130,7 @@ def tally_page(truth, lines, skew):
     for block in truth.get("blocks", []):
         for word in words[block["words"][0] : block["words"][1] + 1]:
             word["role"] = block["role"]
-    for word, other in zip(words, match(words, [word for line in lines for word in line])):
+    for word, other in zip(words, match(words, [word for line in lines for word in line]), strict=True):
         other = other or {}
         if "p" in other and word.get("box") and word.get("text"):
             key = min(int(other["p"] * 10), 9)

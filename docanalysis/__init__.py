@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from docanalysis.analyzer import Analyzer, analyze
     from docanalysis.document import Block, Box, Document, Font, Glyph, Line, Page, Word
     from docanalysis.errors import DocanalysisError
+    from docanalysis.fonts.search import identify_font
     from docanalysis.formats.native_reader import load
     from docanalysis.references import parse_reference
 
@@ -25,6 +26,7 @@ __all__ = [
     "Page",
     "Word",
     "analyze",
+    "identify_font",
     "load",
     "parse_reference",
 ]
@@ -34,6 +36,7 @@ _MODULES = {
     "Analyzer": "analyzer",
     "analyze": "analyzer",
     "DocanalysisError": "errors",
+    "identify_font": "fonts.search",
     "load": "formats.native_reader",
     "parse_reference": "references",
 }

@@ -15,6 +15,7 @@ from docanalysis.cooperation.loop import STRATEGIES, Strategy
 from docanalysis.cooperation.memory import Memory
 from docanalysis.document import Box, Document, Page
 from docanalysis.errors import InputError, UsageError
+from docanalysis.fonts.catalogue import Catalogue
 from docanalysis.page import LaidOut, Settings, finish_page, lay_out
 from docanalysis.scoring import RecentPages, score
 from docanalysis.sources import Source, source_name
@@ -48,9 +49,9 @@ class Analyzer:
             raise UsageError(f"a resolution of {dpi:g} dpi is not between 20 and 10,000")
         user_fonts = None
         if paths := [Path(path) for path in ([fonts] if isinstance(fonts, str | os.PathLike) else fonts)]:
-            from docanalysis.fonts.indexing import index_paths
+            from docanalysis.fonts.library import open_fonts
 
-            user_fonts = index_paths(paths)
+            user_fonts = Catalogue.joined([library.catalogue for library in open_fonts(paths)])
         tesseract_lang = (lang or "eng") if reader == "tesseract" else None
         self.settings = Settings(strategy, tesseract_lang, dpi, user_fonts, detail == "glyphs", explain)
         self._recent = RecentPages()

@@ -74,3 +74,20 @@ def sigmoid(values: Floats) -> Floats:
 
 def squared_distances(points: Floats, others: Floats) -> Floats:
     return ((points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T).clip(0)
+
+
+def nearest(points: Floats, centres: Floats) -> Indices:
+    scores = points @ centres.T
+    scores -= (centres**2).sum(1) / 2
+    return scores.argmax(1)
+
+
+def kmeans(points: Floats, count: int, rounds: int) -> Floats:
+    """Lloyd's algorithm, starting from the first points."""
+    centres = points[:count].copy()
+    for _ in range(rounds):
+        cluster = np.concatenate([nearest(part, centres) for part in np.array_split(points, len(points) // 8000 + 1)])
+        sizes = np.bincount(cluster, minlength=count)
+        sums = np.column_stack([np.bincount(cluster, column, count) for column in points.T])
+        centres[sizes > 0] = sums[sizes > 0] / sizes[sizes > 0, None]
+    return centres

@@ -18,21 +18,27 @@ BODY = [
     "fonts on a page, and 93% of their lines hold three or fewer. A reader that has seen one page of a book has "
     "therefore seen most of its type.",
     "Each volume was scanned at 300 dpi and cut into lines. One program proposed a font for every word without knowing "
-    "its letters, and a second tried to read the word in that font. Where the second failed, the first was asked again. "
+    "its letters, and a second tried to read the word in that font. Where the second failed, the first was "
+    "asked again. "
     "The scripts are started with <tt>compare --all</tt> and need no network.",
     "Words that both programs accepted were kept as specimens. After a few hundred of them the specimens described the "
     "book’s own type better than any catalogue could, with its worn serifs and its filled counters, as in the French "
     "<i>Répertoire des métiers</i> or the German <i>Wörterbuch für Setzer</i>.",
 ]
 REFERENCES = [
-    "<sc>Arden</sc>, M. and <sc>Okafor</sc>, T. (1998). Weight and slope in dictionary typography. <i>Journal of Printing Studies</i>, <b>12</b>(3), 201–219.",
+    "<sc>Arden</sc>, M. and <sc>Okafor</sc>, T. (1998). Weight and slope in dictionary typography. <i>Journal "
+    "of Printing Studies</i>, <b>12</b>(3), 201–219.",
     "<sc>Bellamy</sc>, R. (1974). <i>The Compositor’s Day</i>. London: Harrow Press.",
-    "<sc>Castellanos</sc>, I., <sc>Nowak</sc>, P. and <sc>Lindqvist</sc>, E. (2011). Learning the fonts of a book from its own pages. "
+    "<sc>Castellanos</sc>, I., <sc>Nowak</sc>, P. and <sc>Lindqvist</sc>, E. (2011). Learning the fonts of a "
+    "book from its own pages. "
     "In <i>Proceedings of the Workshop on Printed Heritage</i>, pp. 44–51. Lisbon: Tejo.",
-    "<sc>Dufresne</sc>, H. (1962). Les caractères gras dans les catalogues de vente. <i>Revue du livre ancien</i>, <b>7</b>, 15–38.",
+    "<sc>Dufresne</sc>, H. (1962). Les caractères gras dans les catalogues de vente. <i>Revue du livre "
+    "ancien</i>, <b>7</b>, 15–38.",
     "<sc>Engelhardt</sc>, K. (2003). <i>Schrift und Ordnung im Wörterbuch</i>. Leipzig: Auer.",
-    "<sc>Ferreira</sc>, L. (2019). Counting italics at scale. <i>Digital Philology Letters</i>, <b>4</b>(1), 1–27. doi:10.5555/dpl.2019.004",
-    "<sc>Grant</sc>, S. and <sc>Moreau</sc>, C. (1987). Small capitals and the reader. <i>Visible Pages</i>, <b>21</b>(2), 133–150.",
+    "<sc>Ferreira</sc>, L. (2019). Counting italics at scale. <i>Digital Philology Letters</i>, <b>4</b>(1), "
+    "1–27. doi:10.5555/dpl.2019.004",
+    "<sc>Grant</sc>, S. and <sc>Moreau</sc>, C. (1987). Small capitals and the reader. <i>Visible Pages</i>, <b>"
+    "21</b>(2), 133–150.",
     "<sc>Haddad</sc>, N. (2008). <i>A Short History of the Footnote Mark</i>. Boston: Wharf Books.",
 ]
 ENTRIES = [

@@ -103,7 +103,8 @@ def locked_pdf():
     key = "<" + "ab" * 32 + ">"
     return (
         "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[]/Count 0>>endobj\n"
-        f"3 0 obj<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>endobj\ntrailer<</Root 1 0 R/Encrypt 3 0 R/ID[{key}{key}]>>"
+        f"3 0 obj<</Filter/Standard/V 1/R 2/P -4/O{key}/U{key}>>endobj\ntrailer<</Root 1 0 R/Encrypt 3 0 "
+        f"R/ID[{key}{key}]>>"
     ).encode()
 
 

@@ -16,7 +16,8 @@ from docanalysis.references import parse_list
 from docanalysis.references.names import OTHERS, split_names
 
 ENTRIES = [
-    "van der Berg, J. and O’Neil, M. (2004). DNA & the 100% rule in Paris. Journal of Odd Results, 12(3), 45–67. doi:10.1000/a_b.1",
+    "van der Berg, J. and O’Neil, M. (2004). DNA & the 100% rule in Paris. Journal of Odd Results, 12(3), "
+    "45–67. doi:10.1000/a_b.1",
     "———. (2006). A Second Book. Oxford: Clarendon Press.",
     "Meyer, K. (1999). Old types. In A. Roth (Ed.), The Printed Word (pp. 3–20). Berlin: Springer.",
     "Meyer, K. (1999). Old types. PhD thesis, University of Leeds.",
@@ -27,7 +28,8 @@ def test_fields():
     reference = parse_reference(ENTRIES[0])
     assert [(field.label, ENTRIES[0][field.start : field.end]) for field in reference.fields] == [
         ("author", "van der Berg, J. and O’Neil, M"), ("issued", "2004"), ("title", "DNA & the 100% rule in Paris"),
-        ("container-title", "Journal of Odd Results"), ("volume", "12"), ("issue", "3"), ("page", "45–67"), ("DOI", "10.1000/a_b.1"),
+        ("container-title", "Journal of Odd Results"), ("volume", "12"), ("issue", "3"), ("page", "45–67"),
+        ("DOI", "10.1000/a_b.1"),
     ]  # fmt: skip
     assert all(0.5 < field.p <= 1 for field in reference.fields)
 
@@ -77,7 +79,8 @@ def test_bibtex():
         written(bibtex, [*parse_list(ENTRIES), parse_reference("Ibid. }")]), "bibtex"
     ).entries
     assert [(key, entry.type) for key, entry in entries.items()] == [
-        ("berg2004rule", "article"), ("berg2006second", "book"), ("meyer1999types", "incollection"), ("meyer1999types-2", "phdthesis"), ("ibid", "misc"),
+        ("berg2004rule", "article"), ("berg2006second", "book"), ("meyer1999types", "incollection"),
+        ("meyer1999types-2", "phdthesis"), ("ibid", "misc"),
     ]  # fmt: skip
     first = entries["berg2004rule"]
     assert (first.fields["title"], first.fields["pages"], first.fields["doi"]) == (

@@ -44,9 +44,12 @@ def test_roles_of_an_article(article):
 def test_other_languages(abstract, keywords, heading, caption, references):
     sheet, y = Sheet(380, 460, dpi=250), 40
     for text, size, role in [
-        ("<b>Typographia Antiqua et Nova</b>", 17, "title"), ("Maria Conti, Paul Roth", 11, "author"), ("Università di Parma", 9, "affiliation"),
-        ("conti@example.org", 9, "email"), (f"<b>{abstract}.</b> {PROSE}", 9, "abstract"), (f"<b>{keywords}</b> tipo, papel, libro", 9, "keywords"),
-        (f"<b>{heading}</b>", 10, "heading"), (BODY[1], 10, "paragraph"), (f"{caption} Corpus typographicum.", 9, "caption"),
+        ("<b>Typographia Antiqua et Nova</b>", 17, "title"), ("Maria Conti, Paul Roth", 11, "author"),
+        ("Università di Parma", 9, "affiliation"),
+        ("conti@example.org", 9, "email"), (f"<b>{abstract}.</b> {PROSE}", 9, "abstract"),
+        (f"<b>{keywords}</b> tipo, papel, libro", 9, "keywords"),
+        (f"<b>{heading}</b>", 10, "heading"), (BODY[1], 10, "paragraph"),
+        (f"{caption} Corpus typographicum.", 9, "caption"),
         (f"<b>{references}</b>", 10, "heading"), (REFERENCES[1], 10, "reference"),
     ]:  # fmt: skip
         y = sheet.paragraph(text, 30, y, 320, size, role=role) + 9

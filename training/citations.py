@@ -118,14 +118,23 @@ class CitationStyle:
         kind = random.choices(["article", "book", "chapter", "paper", "thesis", "web"], [42, 22, 16, 13, 4, 3])[0]
         start = random.randint(1, random.choice([99, 999, 3000]))
         values = {
-            "citation-number": str(number), "author": self.names(random.choice([1, 2, 3, 6])), "editor": self.names(3, False),
+            "citation-number": str(number),
+            "author": self.names(random.choice([1, 2, 3, 6])),
+            "editor": self.names(3, False),
             "title": pool.draw("book" if kind == "book" else "title"),
             "container-title": pool.draw("container-title" if kind == "article" else "book"),
-            "volume": str(random.randint(1, random.choice([30, 150]))), "issue": str(random.randint(1, 12)),
-            "page": f"{start}{pick('–', '–', '-')}{start + random.randint(1, 40)}", "issued": str(random.randint(1890, 2026)),
-            "publisher": pool.draw("publisher"), "publisher-place": pool.draw("publisher-place"), "DOI": pool.draw("DOI"), "URL": pool.draw("URL") if kind == "web" else "https://doi.org/" + pool.draw("DOI"),
-            "note": random.choice(["PhD thesis", "Ph.D. dissertation", "Master’s thesis", "Technical Report", "Diss", "Thèse de doctorat"]),
-        }  # fmt: skip
+            "volume": str(random.randint(1, random.choice([30, 150]))),
+            "issue": str(random.randint(1, 12)),
+            "page": f"{start}{pick('–', '–', '-')}{start + random.randint(1, 40)}",
+            "issued": str(random.randint(1890, 2026)),
+            "publisher": pool.draw("publisher"),
+            "publisher-place": pool.draw("publisher-place"),
+            "DOI": pool.draw("DOI"),
+            "URL": pool.draw("URL") if kind == "web" else "https://doi.org/" + pool.draw("DOI"),
+            "note": random.choice(
+                ["PhD thesis", "Ph.D. dissertation", "Master’s thesis", "Technical Report", "Diss", "Thèse de doctorat"]
+            ),
+        }
         stop = pick(". ", ". ", ". ", ", ")
         early = pick(
             " (|issued|). ",
@@ -173,8 +182,10 @@ class CitationStyle:
         if kind == "article":
             issue = random.random() < 0.55
             forms = [
-                (" |volume|", "(|issue|)"), (", |volume|", "(|issue|)"), (", |volume|", " (|issue|)"), (" |volume|", " (|issue|)"), (", vol. |volume|", ", no. |issue|"),
-                (" |volume|", ", no. |issue|"), (", v. |volume|", ", n. |issue|"), (", Vol. |volume|", ", No. |issue|"), (" |volume|", "/|issue|"), (". |volume|", "(|issue|)"),
+                (" |volume|", "(|issue|)"), (", |volume|", "(|issue|)"), (", |volume|", " (|issue|)"),
+                (" |volume|", " (|issue|)"), (", vol. |volume|", ", no. |issue|"),
+                (" |volume|", ", no. |issue|"), (", v. |volume|", ", n. |issue|"),
+                (", Vol. |volume|", ", No. |issue|"), (" |volume|", "/|issue|"), (". |volume|", "(|issue|)"),
             ]  # fmt: skip
             where = "".join(pick(*forms)[: 1 + issue])
             spot = pick(", |page|", ":|page|", ": |page|", pages)

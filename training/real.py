@@ -84,11 +84,10 @@ def _placed_words(truth: str, sight: Sight, flags: np.ndarray) -> Iterator[RealW
         spaced_out = len(word) == 1 and sigmoid(sight.columns.traits[places[before + 1], FLAG["spaced"]]) > 0.3
         if spaced_out or abs(len(read) - len(word)) > 1 or Levenshtein.distance(read, word) > 1 + len(word) / 3:
             continue
-        if word != read and (
-            fit := ctc.align(span, [1, *(CLASS[c] for c in word), 1][before < 0 : len(word) + 1 + (after < len(text))])
-        ):
-            if fit[0] < -11 and sight.sureness[round(left) : round(right)].min() > 0.6:
-                continue  # plainly legible and plainly something else: a slip or a mended spelling
+        spelled = [1] * (before >= 0) + [CLASS[character] for character in word] + [1] * (after < len(text))
+        fit = ctc.align(span, spelled) if word != read else None
+        if fit and fit[0] < -11 and sight.sureness[round(left) : round(right)].min() > 0.6:
+            continue  # plainly legible and plainly something else: a slip or a mended spelling
         yield RealWord(
             left * COLUMN, right * COLUMN, word, ((places[before + 1 : after] + 0.5) * COLUMN).tolist(), flags
         )

@@ -101,8 +101,10 @@ NUMBERS = [
 ]
 SHORT = (
     (
-        "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff. "
-        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © | | { } }; < > ______. ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
+        "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. "
+        "Ibid., S. f. ff. "
+        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © | | { } "
+        "}; < > ______. ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
     )
     .replace(" …", "")
     .split()

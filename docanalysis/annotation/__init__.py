@@ -39,7 +39,7 @@ def _parse(data: bytes, name: str) -> tuple[Dialect, bool]:
             etree.parse(io.BytesIO(data), etree.HTMLParser(encoding=encoding, no_network=True, default_doctype=False)),
             True,
         )
-    dialects = {"alto": Alto, "PcGts": PageXml, "html": Hocr}
+    dialects: dict[str, type[Alto | PageXml | Hocr]] = {"alto": Alto, "PcGts": PageXml, "html": Hocr}
     if (kind := str(tree.getroot().tag).rpartition("}")[2]) not in dialects:
         raise InputError(f"{name}: neither ALTO, PAGE nor hOCR")
     return dialects[kind](tree), is_html

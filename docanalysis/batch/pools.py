@@ -11,7 +11,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import cv2
@@ -67,7 +67,7 @@ class LocalPool(Executor):
     def __init__(self, workers: int) -> None:
         from concurrent.futures import ProcessPoolExecutor
 
-        self._open = lambda: ProcessPoolExecutor(workers, initializer=_follow_parent)
+        self._open = partial(ProcessPoolExecutor, workers, initializer=_follow_parent)
         self._pool = self._open()
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:

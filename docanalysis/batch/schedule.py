@@ -6,7 +6,7 @@ Each page knows what a fixed number of its document's first pages taught, whiche
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import BrokenExecutor, Executor, Future
 from dataclasses import dataclass, field
 from typing import Protocol, TypeAlias
@@ -76,7 +76,7 @@ class Schedule:
     store: Store | None = None
     work: Work = tasks.work
 
-    def run(self, documents: Iterable[Sequence[PageRef]]) -> Iterator[tuple[int, Page]]:
+    def run(self, documents: Iterable[Sequence[PageRef]]) -> Generator[tuple[int, Page], None, None]:
         """(number of the document, page) in order. A page that fails is handed back with its `error`."""
         pending: deque[_Task] = deque()
         try:

@@ -14,7 +14,8 @@ SETTINGS = {"help_option_names": ["-h", "--help"], "max_content_width": 100}
 
 outputs = click.option(
     "-o", "--output", "outputs", multiple=True, metavar="OUT",
-    help="A file (format by extension) or a folder/ (one result for each input). May be repeated. Default: standard output.",
+    help="A file (format by extension) or a folder/ (one result for each input). May be repeated. Default: "
+    "standard output.",
 )  # fmt: skip
 format = click.option(
     "--format",

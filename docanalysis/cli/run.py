@@ -169,4 +169,7 @@ class Run:
 def _explanation(page: Page) -> Iterator[str]:
     trials = sorted(((trial, word) for word in page.words for trial in word.trials), key=lambda pair: pair[0].round)
     for trial, word in trials:
-        yield f"round {trial.round}: '{word.text}' proposed {trial.face} (p {trial.p:.2f}), {trial.verdict} (likelihood {trial.likelihood:.2f})"
+        yield (
+            f"round {trial.round}: '{word.text}' proposed {trial.face} (p {trial.p:.2f}), {trial.verdict} "
+            f"(likelihood {trial.likelihood:.2f})"
+        )

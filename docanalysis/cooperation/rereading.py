@@ -82,8 +82,8 @@ class OpenReadings:
         reliable = np.minimum.reduceat(judged, glyphs.starts[:-1])
         start = 0
         for index, count in counts.items():
-            own, scores = slice(start, start + count), self.scores[index].copy()
-            change = (totals[own] - totals[start]) * np.minimum(reliable[own], reliable[start])
+            at, scores = slice(start, start + count), self.scores[index].copy()
+            change = (totals[at] - totals[start]) * np.minimum(reliable[at], reliable[start])
             scores[:count] += change
             self._rank(index, scores)
             start += count

@@ -26,8 +26,11 @@ def em_sizes(sheet: Sheet, outcome: Outcome, catalogue: Catalogue, exact: Mask) 
     group = np.unique(np.where(apart, -1 - np.arange(len(group)), group), return_inverse=True)[1]
     letters = np.bincount(group, words.letters)
     sizes = np.bincount(group, logs * words.letters) / letters
-    family_of = np.zeros(len(sizes), int)
-    family_of[group] = families
+    family_of, block_of = np.zeros((2, len(sizes)), int)
+    family_of[group], block_of[group] = families, words.block * len(outcome.faces) + families
+    # A paragraph's short last line is measured badly, so it leans toward the rest.
+    offsets = (np.bincount(block_of, sizes * letters) / np.bincount(block_of, letters).clip(1e-9))[block_of] - sizes
+    sizes += np.where(np.abs(offsets) < 0.12, offsets * (1 - letters / 18).clip(0), 0)
     for own in members(family_of):
         if len(own):
             sizes[own] = _snapped(sizes[own], letters[own])

@@ -10,6 +10,7 @@ from typing import Literal
 import numpy as np
 
 from docanalysis.arrays import Boxes, Floats, group_boxes, members, sigmoid, softmax
+from docanalysis.cooperation.display import display_face
 from docanalysis.cooperation.loop import Outcome
 from docanalysis.cooperation.naming import exact_matches
 from docanalysis.cooperation.sheet import Glyphs, Sheet
@@ -37,12 +38,16 @@ class WordMaker:
         self.font_of = outcome.p.argmax(1)
         self.glyphs = sheet.cut(np.arange(len(sheet)), [token.readings[0] for token in sheet.tokens])
         self.flags = sheet.traits[self.glyphs.column, FLAG_LOGITS]
+        self.entries = [catalogue.entries[face] for face in outcome.faces]
+        for font in np.flatnonzero(~self.exact):
+            if found := display_face(sheet, self.font_of == font, self.entries[font]):
+                self.entries[font], self.exact[font] = found, True
         self._font = cache(self._make_font)
 
     def _make_font(
         self, font: int, em: float, smallcaps: bool, bold: bool | None = None, italic: bool | None = None
     ) -> Font:
-        entry = self.catalogue.entries[self.outcome.faces[font]]
+        entry = self.entries[font]
         exact = self.exact[font]
         if bold is not None and (bold, italic) != (entry.bold, entry.italic):
             entry, exact = self.catalogue.sibling(entry, bold, bool(italic)), False
@@ -150,7 +155,7 @@ class WordMaker:
     def _add_trials(self, words: list[Word]) -> None:
         for number, round_ in enumerate(self.outcome.rounds, 1):
             for word, font, p, likelihood in zip(*(part.tolist() for part in round_), strict=True):
-                face = self.catalogue.entries[self.outcome.faces[font]].face
+                face = self.entries[font].face
                 verdict: Literal["confirmed", "rejected"] = "confirmed" if font == self.font_of[word] else "rejected"
                 words[word].trials.append(Trial(number, face, round(p, 4), round(likelihood, 4), verdict))
 

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from os.path import commonprefix
-from pathlib import Path
-from typing import BinaryIO
+from typing import Any
 
 import numpy as np
 
@@ -92,25 +92,33 @@ class Catalogue:
         """With a user's faces, which replace those of the same name."""
         replaced = {entry.face for entry in other.entries}
         kept = [index for index, entry in enumerate(self.entries) if entry.face not in replaced]
-        return Catalogue(
-            [self.entries[index] for index in kept] + other.entries,
-            np.vstack([self.looks[kept], other.looks]),
-            **{name: np.hstack([getattr(self, name)[:, kept], getattr(other, name)]) for name in _BY_CHARACTER},
-            preferred=len(other),
+        own = Catalogue(
+            [self.entries[index] for index in kept],
+            self.looks[kept],
+            **{name: getattr(self, name)[:, kept] for name in _BY_CHARACTER},
         )
-
-    def write(self, file: BinaryIO) -> None:
-        entries = json.dumps([asdict(entry) for entry in self.entries]).encode()
-        arrays = {name: getattr(self, name) for name in ("looks", *_BY_CHARACTER)}
-        np.savez(file, entries=np.frombuffer(entries, np.uint8), **arrays)
+        return replace(Catalogue.joined([own, other]), preferred=len(other))
 
     @classmethod
-    def read(cls, path: Path) -> Catalogue:
-        with np.load(path) as file:
-            entries = [Entry(**entry) for entry in json.loads(file["entries"].tobytes())]
-            return cls(entries, file["looks"], **{name: file[name] for name in _BY_CHARACTER})
+    def joined(cls, parts: Sequence[Catalogue]) -> Catalogue:
+        arrays: dict[str, Any] = {name: np.hstack([getattr(part, name) for part in parts]) for name in _BY_CHARACTER}
+        return cls(
+            [entry for part in parts for entry in part.entries], np.vstack([part.looks for part in parts]), **arrays
+        )
+
+    def arrays(self) -> dict[str, Any]:
+        entries = json.dumps([asdict(entry) for entry in self.entries]).encode()
+        return {"entries": np.frombuffer(entries, np.uint8)} | {
+            name: getattr(self, name) for name in ("looks", *_BY_CHARACTER)
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> Catalogue:
+        entries = [Entry(**entry) for entry in json.loads(arrays["entries"].tobytes())]
+        return cls(entries, arrays["looks"], **{name: arrays[name] for name in _BY_CHARACTER})
 
 
 @cache
 def shipped_catalogue() -> Catalogue:
-    return Catalogue.read(SHIPPED)
+    with np.load(SHIPPED) as file:
+        return Catalogue.from_arrays(file)

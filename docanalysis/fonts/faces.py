@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import string
+from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -30,29 +31,16 @@ class Raster:
     advance: float
 
 
-class Face:
-    """One face of a font file. Style flags are measured from the glyphs where names are unreliable."""
+class Typeface(ABC):
+    """A face's names and glyphs. Its style is measured from the glyphs, since names are unreliable."""
 
-    def __init__(self, path: Path, index: int = 0) -> None:
-        self.path = path
-        try:
-            self._face = freetype.Face(str(path), index)
-            self._face.set_pixel_sizes(0, EM)
-        except freetype.FT_Exception as error:
-            raise InputError(f"{path}: not a scalable font file") from error
-        self.family = (self._face.family_name or path.stem.encode()).decode("latin-1")
-        self.style = (self._face.style_name or b"Regular").decode("latin-1")
-        self._postscript_name = (self._face.postscript_name or b"").decode("latin-1")
-        if not all(self.draw(letter) for letter in string.ascii_letters):
-            raise InputError(f"{path}: the font does not draw all of a-z and A-Z")
+    family: str
+    style: str
+    weight: int
 
-    @classmethod
-    def all_in(cls, path: Path) -> list[Face]:
-        """The faces of a collection, the named instances of a variable font, or the one face of any other file."""
-        first = cls(path)
-        if instances := first._face.style_flags >> 16:
-            return [cls(path, number << 16) for number in range(1, instances + 1)]
-        return [first, *(cls(path, index) for index in range(1, first._face.num_faces))]
+    @abstractmethod
+    def draw(self, character: str) -> Raster | None:
+        """The glyph of a character, or None where the face has no ink for it."""
 
     @property
     def name(self) -> str:
@@ -64,26 +52,9 @@ class Face:
             style = "Italic"
         return self.family if style in ("Regular", "Roman", "Normal") else f"{self.family} {style}"
 
-    def has(self, character: str) -> bool:
-        return bool(self._face.get_char_index(ord(character)))
-
-    def draw(self, character: str) -> Raster | None:
-        """The glyph of a character, or None where the face has no ink for it."""
-        index = self._face.get_char_index(ord(character))
-        return self.draw_glyph(index) if index else None
-
-    def draw_glyph(self, index: int) -> Raster | None:
-        try:
-            self._face.load_glyph(index, _UNHINTED)
-        except freetype.FT_Exception:
-            return None
-        slot = self._face.glyph
-        bitmap = slot.bitmap
-        if not bitmap.rows or not bitmap.width:
-            return None
-        # `bitmap.buffer` would copy the pixels one by one into a list.
-        ink = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch))
-        return Raster(ink[:, : bitmap.width].copy(), slot.bitmap_left, slot.bitmap_top, slot.linearHoriAdvance / 65536)
+    @property
+    def bold(self) -> bool:
+        return self.weight >= 600
 
     def _letter(self, letter: str) -> Raster:
         raster = self.draw(letter)
@@ -106,14 +77,7 @@ class Face:
     @cached_property
     def ascender(self) -> float:
         """Height of the tall letters in ems: the mean of capitals and ascending lower case."""
-        return (self.cap_height + max(self.cap_height, self._height("bdhkl"))) / 2
-
-    @cached_property
-    def stem(self) -> float:
-        """Width of a lower-case stem in ems."""
-        raster = self._letter("l" if not self.smallcaps else "i")
-        rows = len(raster.ink)
-        return float(np.median(raster.ink[rows // 3 : 2 * rows // 3 + 1].sum(1))) / 255 / EM
+        return max((self.cap_height + max(self.cap_height, self._height("bdhkl"))) / 2, 0.2)
 
     @cached_property
     def smallcaps(self) -> bool:
@@ -126,7 +90,9 @@ class Face:
     @cached_property
     def italic(self) -> bool:
         ink = self._letter("I").ink.astype(float)
-        upper, lower = (np.average(np.arange(ink.shape[1]), weights=half.sum(0)) for half in np.array_split(ink, 2))
+        upper, lower = (
+            np.average(np.arange(ink.shape[1]), weights=half.sum(0) + 1e-6) for half in np.array_split(ink, 2)
+        )
         return bool(upper - lower > 0.07 * len(ink) / 2)
 
     @cached_property
@@ -136,8 +102,33 @@ class Face:
         rows = len(widths)
         return bool(widths[-max(rows // 10, 2) :].max() > 1.2 * widths[rows * 3 // 4])
 
-    @cached_property
-    def weight(self) -> int:
+
+class Face(Typeface):
+    """One face of a font file."""
+
+    def __init__(self, path: Path, index: int = 0) -> None:
+        self.path, self.index = path, index
+        try:
+            self._face = freetype.Face(str(path), index)
+            self._face.set_pixel_sizes(0, EM)
+        except freetype.FT_Exception as error:
+            raise InputError(f"{path}: not a scalable font file") from error
+        self.family = (self._face.family_name or path.stem.encode()).decode("latin-1")
+        self.style = (self._face.style_name or b"Regular").decode("latin-1")
+        self._postscript_name = (self._face.postscript_name or b"").decode("latin-1")
+        self.weight = self._named_weight()
+        if not all(self.draw(letter) for letter in string.ascii_letters):
+            raise InputError(f"{path}: the font does not draw all of a-z and A-Z")
+
+    @classmethod
+    def all_in(cls, path: Path) -> list[Face]:
+        """The faces of a collection, the named instances of a variable font, or the one face of any other file."""
+        first = cls(path)
+        if instances := first._face.style_flags >> 16:
+            return [cls(path, number << 16) for number in range(1, instances + 1)]
+        return [first, *(cls(path, index) for index in range(1, first._face.num_faces))]
+
+    def _named_weight(self) -> int:
         """300 light, 400 regular, 500 medium, 600 semibold, 700 bold or 900 black, by the face's name."""
         name = f"{self.family} {self.style} {self._postscript_name}".lower()
         for pattern, weight in (
@@ -151,9 +142,27 @@ class Face:
                 return weight
         return 700 if self._face.style_flags & freetype.FT_STYLE_FLAG_BOLD else 400
 
-    @property
-    def bold(self) -> bool:
-        return self.weight >= 600
+    def has(self, character: str) -> bool:
+        return bool(self._face.get_char_index(ord(character)))
+
+    def draw(self, character: str) -> Raster | None:
+        index = self._face.get_char_index(ord(character))
+        return self.draw_glyph(index) if index else None
+
+    def draw_glyph(self, index: int) -> Raster | None:
+        try:
+            self._face.load_glyph(index, _UNHINTED)
+        except freetype.FT_Exception:
+            return None
+        slot = self._face.glyph
+        bitmap = slot.bitmap
+        if not bitmap.rows or not bitmap.width or max(bitmap.rows, bitmap.width) > 6 * EM:
+            return None
+        # `bitmap.buffer` would copy the pixels one by one into a list.
+        ink = np.ctypeslib.as_array(bitmap._FT_Bitmap.buffer, (bitmap.rows, bitmap.pitch))
+        if not ink.any():
+            return None
+        return Raster(ink[:, : bitmap.width].copy(), slot.bitmap_left, slot.bitmap_top, slot.linearHoriAdvance / 65536)
 
 
 def font_files(paths: Iterable[Path]) -> Iterator[Path]:

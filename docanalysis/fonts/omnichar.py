@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
@@ -26,6 +26,9 @@ class Appearance:
     letters: Floats  # how many letters the rest is based on
     line: Indices
     block: Indices
+
+    def __getitem__(self, words: slice) -> Appearance:
+        return Appearance(*(getattr(self, field.name)[words] for field in fields(self)))
 
     def with_flag(self, name: str, logits: Floats) -> Appearance:
         flags = self.flags.copy()
@@ -58,7 +61,9 @@ class FontRecogniser:
         return self.style_scores(words) + self.look_scores(words)
 
     def rank(self, words: Appearance, exclude: Collection[str] = (), top: int = 5) -> list[tuple[int, float]]:
-        """(face, p) for words in one font, best first. `exclude` names faces or families that are out of the question."""
+        """(face, p) for words in one font, best first. `exclude` names faces or families that are out of the
+        question.
+        """
         excluded = np.array([entry.face in exclude or entry.family in exclude for entry in self.catalogue.entries])
         if excluded.all():
             return []

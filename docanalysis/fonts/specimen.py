@@ -8,17 +8,17 @@ import numpy as np
 from docanalysis.arrays import Floats, Pixels
 from docanalysis.fonts.characters import CHARACTERS
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, unslanted
-from docanalysis.fonts.faces import EM, Face
+from docanalysis.fonts.faces import EM, Typeface
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE
 
 
-def fine_scale(face: Face) -> float:
+def fine_scale(face: Typeface) -> float:
     """Fine pixels per pixel of the face's rasters."""
     return strip.ASCENDER * FINE / (face.ascender * EM)
 
 
-def draw(face: Face, text: str, apart: float = 0) -> tuple[Pixels, Floats]:
+def draw(face: Typeface, text: str, apart: float = 0) -> tuple[Pixels, Floats]:
     """The strip, and the pen's x before and after each character. Characters stand `apart` ems apart."""
     scale = fine_scale(face)
     rasters = [face.draw(character) for character in text]
@@ -37,12 +37,12 @@ def draw(face: Face, text: str, apart: float = 0) -> tuple[Pixels, Floats]:
     return fine, np.column_stack([pens, pens + steps]) * width / line.shape[1]
 
 
-def advances(face: Face) -> Floats:
+def advances(face: Typeface) -> Floats:
     """Of each of CHARACTERS, in ems."""
     return np.array([raster.advance / EM if (raster := face.draw(character)) else 0 for character in CHARACTERS])
 
 
-def glyph_patches(face: Face) -> Patches:
+def glyph_patches(face: Typeface) -> Patches:
     """One patch for each of CHARACTERS; without mass where the face lacks it."""
     fine, pens = draw(face, CHARACTERS, apart=0.3)
     ink = strip.full_contrast(fine)

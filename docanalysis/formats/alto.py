@@ -32,7 +32,8 @@ def word_style(word: Word) -> list[str]:
 def text_style(styles: etree._Element, name: str, font: Font) -> etree._Element:
     return child(
         styles, "TextStyle", ID=name, FONTFAMILY=font.family, FONTTYPE="serif" if font.serif else "sans-serif",
-        FONTWIDTH="fixed" if font.mono else "proportional", FONTSIZE=font.size, FONTSTYLE=" ".join(font_style(font)) or None,
+        FONTWIDTH="fixed" if font.mono else "proportional", FONTSIZE=font.size,
+        FONTSTYLE=" ".join(font_style(font)) or None,
     )  # fmt: skip
 
 
@@ -82,8 +83,10 @@ class _Writer:
                     child(element, "SP")
                 whole = word.joined or broken
                 string = child(
-                    element, "String", ID=f"{element.get('ID')}_w{index + 1}", **place(word.box), CONTENT=word.stem, WC=word.p,
-                    STYLEREFS=self.fonts.setdefault(word.font, f"f{len(self.fonts) + 1}"), STYLE=" ".join(word_style(word)) or None,
+                    element, "String", ID=f"{element.get('ID')}_w{index + 1}", **place(word.box), CONTENT=word.stem,
+                    WC=word.p,
+                    STYLEREFS=self.fonts.setdefault(word.font, f"f{len(self.fonts) + 1}"),
+                    STYLE=" ".join(word_style(word)) or None,
                     SUBS_TYPE=whole and ("HypPart1" if word.joined else "HypPart2"), SUBS_CONTENT=whole,
                 )  # fmt: skip
                 for other in word.alternatives:

@@ -97,7 +97,10 @@ class _Body:
         )
         if run.note and run.note not in self._marks:
             self._marks[run.note] = level_text(run)
-            text = f'<w:footnoteReference w:customMarkFollows="1" w:id="{self.numbers.setdefault(run.note, len(self.numbers) + 1)}"/>{text}'
+            text = (
+                f'<w:footnoteReference w:customMarkFollows="1" '
+                f'w:id="{self.numbers.setdefault(run.note, len(self.numbers) + 1)}"/>{text}'
+            )
         return f"<w:r><w:rPr>{properties}</w:rPr>{text}</w:r>"
 
     def _runs(self, runs: list[Styled]) -> str:
@@ -115,7 +118,10 @@ class _Body:
             content = self._runs(paragraph.runs)
         if paragraph.note:
             mark = escape(xml_safe(self._marks.get(paragraph.note, "")))
-            content = f'<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t xml:space="preserve">{mark} </w:t></w:r>{content}'
+            content = (
+                f'<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:t xml:space="preserve">{mark} '
+                f"</w:t></w:r>{content}"
+            )
         bullet = '<w:numPr><w:ilvl w:val="0"/><w:numId w:val="1"/></w:numPr>' * paragraph.bulleted
         return f'<w:p><w:pPr><w:pStyle w:val="{_style_id(role)}"/>{bullet}</w:pPr>{content}</w:p>'
 
@@ -126,7 +132,10 @@ class _Body:
             for row in rows
         )
         grid = f'<w:gridCol w:w="{9000 // width}"/>' * width
-        return f"<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl><w:p/>"
+        return (
+            f"<w:tbl><w:tblPr/><w:tblGrid>{grid}</w:tblGrid>"
+            f"{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl><w:p/>"
+        )
 
 
 def write(source: str, pages: Iterable[Page], file: BinaryIO) -> None:

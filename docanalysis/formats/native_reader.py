@@ -92,7 +92,9 @@ def _page(element: Any) -> Page:
     values = element.attrib
     fonts = {font.attrib["id"]: _font(font) for font in element.iterfind("font")}
     return Page(
-        *(int(values[name]) for name in ("number", "width", "height")),
+        number=int(values["number"]),
+        width=int(values["width"]),
+        height=int(values["height"]),
         dpi=int(values["dpi"]) if "dpi" in values else None,
         rotation=int(values["rotation"]),
         skew=float(values["skew"]),
@@ -101,7 +103,7 @@ def _page(element: Any) -> Page:
         label=values.get("label"),
         source=values.get("source"),
         error=values.get("error"),
-    )  # type: ignore[misc]
+    )
 
 
 def _block(element: Any, fonts: dict[str, Font]) -> Block:

@@ -17,7 +17,8 @@ NAMESPACE = "http://schema.primaresearch.org/PAGE/gts/pagecontent/2019-07-15"
 # PAGE has no type for the other roles; every role also stands in `custom`.
 _TYPES = {
     "title": "heading", "heading": "heading", "paragraph": "paragraph", "abstract": "paragraph", "caption": "caption",
-    "footnote": "footnote", "page-header": "header", "page-footer": "footer", "list-item": "paragraph", "reference": "paragraph",
+    "footnote": "footnote", "page-header": "header", "page-footer": "footer", "list-item": "paragraph",
+    "reference": "paragraph",
 }  # fmt: skip
 
 

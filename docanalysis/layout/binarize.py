@@ -123,7 +123,7 @@ def threshold(ink: Pixels) -> Pixels:
     peaks = cv2.dilate(ink, np.ones((4, 4), np.uint8))[min(2, len(ink) - 1) :: 4, min(2, ink.shape[1] - 1) :: 4]
     peaks = cv2.blur(cv2.dilate(peaks, square(5)), (3, 3))
     level = np.maximum(cv2.convertScaleAbs(peaks, alpha=SHARE), np.uint8(floor))
-    return cv2.compare(ink, cv2.resize(level, ink.shape[::-1]), cv2.CMP_GT) & 1
+    return (ink > cv2.resize(level, ink.shape[::-1])).view(np.uint8)
 
 
 def sharp_marks(ink: Pixels, sharp: float) -> Pixels:
@@ -138,7 +138,7 @@ def sharp_marks(ink: Pixels, sharp: float) -> Pixels:
         return binary
     steepness = edges.ravel()[inked]
     count, labels = cv2.connectedComponents(binary)
-    owner, kept = labels.ravel()[inked], np.zeros(count, bool)
+    owner, kept = labels.ravel()[inked].astype(np.intp), np.zeros(count, bool)
     kept[owner[steepness >= sharp * np.percentile(steepness[::5], 90)]] = True
     binary.ravel()[inked[~kept[owner]]] = 0
     return binary

@@ -48,8 +48,8 @@ def _take_apart(ink: Pixels, size: float) -> tuple[Boxes, Boxes, Boxes, Floats, 
     """A large component's horizontal rules, its vertical rules, and the boxes and areas of what is left."""
     horizontal, across = _straight(ink, 5 * size, size)
     vertical, down = _straight(np.ascontiguousarray(ink.T), 4 * size, size)
-    rest, areas, _ = components(ink & ~across & ~cv2.dilate(down.T, square(3)))
-    return horizontal, vertical[:, [1, 0, 3, 2]], rest, areas
+    rest, areas, _ = components(ink * ((across == 0) & (cv2.dilate(down.T, square(3)) == 0)))
+    return horizontal, vertical[:, np.array([1, 0, 3, 2])], rest, areas
 
 
 def _display_type(boxes: Boxes, size: float) -> Mask:

@@ -34,8 +34,8 @@ def reading_order(blocks: Boxes, gutters: Boxes) -> list[int]:
 
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(range(len(blocks)))
-    graph.add_edges_from(np.argwhere(edges).tolist())
+    graph.add_edges_from((first, second) for first, second in np.argwhere(edges).tolist())
     acyclic = nx.condensation(graph)  # blocks that contradict each other are read down the page
-    knots = {node: sorted(knot) for node, knot in acyclic.nodes(data="members")}
+    knots = {node: sorted(acyclic.nodes[node]["members"]) for node in acyclic}
     order = nx.lexicographical_topological_sort(acyclic, key=lambda node: knots[node][0])
     return [int(downward[block]) for node in order for block in knots[node]]

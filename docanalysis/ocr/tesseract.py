@@ -30,7 +30,8 @@ class TesseractReader:
             if code not in installed:
                 package = "tesseract-ocr-" + code.lower().replace("_", "-")
                 raise MissingProgramError(
-                    f"Tesseract has no language '{code}' (it has {', '.join(installed)}); on Debian it would be in {package}"
+                    f"Tesseract has no language '{code}' (it has {', '.join(installed)}); on Debian it would be "
+                    f"in {package}"
                 )
         self._lang = lang
 

@@ -13,7 +13,8 @@ from docanalysis.references.tagger import convention_of, tag
 _SAME_AUTHOR = re.compile(r"(?:\[?\d+[\].]\s*)?(?P<dash>[—–_―-]{2,}|[—―_]|– |(?:Ders|Dies|Idem|Id|Eadem)\b)")
 _STAND_IN = "Smith, J"  # the model has seen names where the dash stands
 _MEETING = re.compile(
-    r"proc(?:eedings|\b)(?! of the (?:nat|royal|ieee\b(?! \w)))(?!\.? (?:nat|r\b|roy))|conf(?:erence|\b)|sympos|workshop|congr[eè]s|\bactes\b|\batti\b|meeting",
+    r"proc(?:eedings|\b)(?! of the (?:nat|royal|ieee\b(?! \w)))(?!\.? (?:nat|r\b|roy))|conf(?:erence|\b)|sympos|"
+    r"workshop|congr[eè]s|\bactes\b|\batti\b|meeting",
     re.IGNORECASE,
 )
 _THESIS = re.compile(r"thesis|dissertation|\bdiss\b|ph\.? ?d\b|thèse|\btes[ei]s?\b", re.IGNORECASE)

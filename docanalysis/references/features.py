@@ -31,16 +31,21 @@ _CLASSES = {
     "page": "p pp page pages s seiten pág págs pag pg",
     "journal": "journal j rev review revue revista rivista zeitschrift letters lett bulletin bull annals ann trans "
     "transactions quarterly acta archives arch phys chem med biol sci res studies magazine annales cahiers",
-    "meeting": "proceedings proc conference conf symposium symp workshop congress congrès meeting actes atti actas colloque",
+    "meeting": "proceedings proc conference conf symposium symp workshop congress congrès meeting actes atti "
+    "actas colloque",
     "publisher": "press verlag publishers publishing publications books éditions editions editorial editora editore "
     "editrice springer wiley elsevier routledge blackwell sage kluwer academic gallimard seuil suhrkamp beck gruyter "
-    "einaudi mulino laterza macmillan penguin pergamon addison prentice mcgraw kaufmann erlbaum acm ieee sons inc ltd co "
+    "einaudi mulino laterza macmillan penguin pergamon addison prentice mcgraw kaufmann erlbaum acm ieee sons "
+    "inc ltd co "
     "presses puf nomos mohr giuffrè palgrave norton harper benjamins brill mit",
-    "school": "university univ université universität universidad università universidade institute department dept college school",
+    "school": "university univ université universität universidad università universidade institute department "
+    "dept college school",
     "place": "york london paris berlin cambridge oxford boston chicago washington amsterdam heidelberg münchen munich "
-    "frankfurt stuttgart leipzig wien vienna madrid barcelona roma rome milano milan torino bologna firenze lisboa paulo "
+    "frankfurt stuttgart leipzig wien vienna madrid barcelona roma rome milano milan torino bologna firenze "
+    "lisboa paulo "
     "janeiro philadelphia francisco angeles diego princeton dordrecht tübingen zürich genève geneva bruxelles toronto "
-    "tokyo usa uk ny nj ma ca dc germany france italy spain england canada japan china hamburg köln göttingen baltimore",
+    "tokyo usa uk ny nj ma ca dc germany france italy spain england canada japan china hamburg köln göttingen "
+    "baltimore",
     "note": "thesis dissertation phd diss report tech technical preprint arxiv edition edn aufl auflage translated "
     "retrieved accessed available isbn issn unpublished manuscript submitted forthcoming thèse tesis tesi tese series",
     "and": "and et und y e &",

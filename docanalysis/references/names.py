@@ -48,7 +48,7 @@ def _name(family: list[str], given: list[str], suffix: str = "") -> Name:
     particles = []
     while len(family) > 1 and family[0] in _PARTICLES:
         particles.append(family.pop(0))
-    trailing = []
+    trailing: list[str] = []
     while given and given[-1] in _PARTICLES:
         trailing.insert(0, given.pop())
     parts = (

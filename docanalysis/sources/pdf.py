@@ -62,7 +62,7 @@ class PdfPages:
 
 def _scan_resolution(page: pdfium.PdfPage) -> float | None:
     """The finest resolution among images that cover most of the page, unless visible text is drawn over them."""
-    found = []
+    found: list[tuple[float, bool]] = []
     for item in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE, pdfium.raw.FPDF_PAGEOBJ_TEXT]):
         if item.type == pdfium.raw.FPDF_PAGEOBJ_TEXT:
             if pdfium.raw.FPDFTextObj_GetTextRenderMode(item.raw) != pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE:

@@ -9,7 +9,7 @@ from typing import BinaryIO, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from docanalysis.errors import InputError, UnknownFormatError
 
@@ -39,7 +39,7 @@ def check_size(pixels: float, name: str) -> None:
 def _decoding(name: str) -> Iterator[None]:
     try:
         yield
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise UnknownFormatError(f"{name}: not an image or a PDF, or a damaged one") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"{name}: the image is larger than PIL.Image.MAX_IMAGE_PIXELS allows") from error

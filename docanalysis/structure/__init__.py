@@ -13,8 +13,9 @@ from docanalysis.structure.chunks import find_chunks
 from docanalysis.structure.entries import split_entries
 from docanalysis.structure.furniture import edge_signatures, find_furniture, page_number
 from docanalysis.structure.hyphens import Joiner
-from docanalysis.structure.roles import Context, RoleFinder
+from docanalysis.structure.roles import assign_roles
 from docanalysis.structure.rows import Chunk, PageFrame, Row, body_size
+from docanalysis.structure.view import Context, PageView
 
 AROUND = 2  # pages before and after in which a running head is looked for, since left and right pages differ
 MAX_ROWS = 1500  # beyond this a page is a map or a table, whose blocks stay as the page analyzer found them
@@ -45,9 +46,10 @@ class _Structure:
         page.label = next((number for chunk in furniture for row in chunk.rows if (number := page_number(row))), None)
         chunks: list[Chunk] = []
         if text := [row for row in rows if id(row) not in taken]:
-            found = RoleFinder(find_chunks(text, body), body, frame.height, self._context).assign()
+            found = assign_roles(PageView(find_chunks(text, body), body, frame.height, self._context))
             for role, group in itertools.groupby(found, lambda chunk: chunk.role):
-                chunks += split_entries(list(group)) if role == "reference" else group
+                own = list(group)
+                chunks += split_entries(own) if role == "reference" else own
         heads, feet = ([chunk for chunk in furniture if chunk.role == role] for role in FURNITURE)
         chunks = [*heads, *chunks, *reversed(feet)]
         if frame.width > frame.height:  # perhaps a spread, whose pages each keep their own furniture

@@ -24,7 +24,7 @@ def _starts_anew(rows: list[Row], row: Row, measure: float, body: float) -> bool
             and ended
             and len(rows) < 4 + 99 * (flag == "mono")
             and not last.text.endswith(",")
-        ) or (after > 0.9 > 0.2 > before and (ended or closed) and " " in row.text):
+        ) or (after > 0.9 > 0.6 > before and (ended or closed) and (" " in row.text or row.text.istitle())):
             return True
     if (
         phrases.KEYWORDS.match(row.text)

@@ -92,10 +92,17 @@ def split_text(text: str) -> list[str]:
     else:
         after_blank = [not before for before, line in zip(["", *lines], lines, strict=False) if line]
         whole = sum(phrases.citation_marks(line) >= 3 for line in written) > 0.7 * len(written)
-        starts = after_blank if sum(after_blank) > 1 and not whole else [
-            whole or not index or (written[index - 1].endswith(".") and phrases.starts_with_author(line.lstrip())) or len(written[index - 1]) > 110
-            for index, line in enumerate(written)
-        ]  # fmt: skip
+        starts = (
+            after_blank
+            if sum(after_blank) > 1 and not whole
+            else [
+                whole
+                or not index
+                or (written[index - 1].endswith(".") and phrases.starts_with_author(line.lstrip()))
+                or len(written[index - 1]) > 110
+                for index, line in enumerate(written)
+            ]
+        )
     entries: list[list[str]] = []
     for line, start in zip(written, starts, strict=True):
         entries += [[]] if start or not entries else []

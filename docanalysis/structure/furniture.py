@@ -32,7 +32,7 @@ def page_number(row: Row) -> str | None:
 
 
 def _bands(rows: list[Row], side: int) -> Iterator[tuple[list[Row], float]]:
-    """The outermost few rows, ever more of them, each time with the distance to the rest in ems. `side` 1 is the top."""
+    """Ever more of the outermost rows, each time with the distance to the rest in ems. `side` 1 is the top."""
     ordered = sorted(rows, key=lambda row: side * row.y)
     for count in range(1, min(EDGE_ROWS + 3, len(ordered))):
         last, following = ordered[count - 1], ordered[count]

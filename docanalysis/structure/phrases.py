@@ -27,7 +27,8 @@ SECTION = _any(
     r"prefazione|prefácio|contents|appendix|annexe|anhang|premessa|notes?)\b[^.]{0,40}$"
 )
 DIVISION = _any(
-    r"(?:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|part|partie|teil|parte|book|livre|buch|libro|livro)\s+\w+\W*(?:$|(?<=[.:]) )"
+    r"(?:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|part|partie|teil|parte|book|livre|buch|libro|"
+    r"livro)\s+\w+\W*(?:$|(?<=[.:]) )"
 )
 NUMBERED = re.compile(r"(?:§ ?)?((?:\d{1,2}|[A-H])(?:\. ?\d{1,2})*|[IVX]{1,5})[.)]?\s+\W?[A-ZÀ-Ý]")
 CAPTION = _any(
@@ -41,22 +42,27 @@ ENTRY_NUMBER = re.compile(r"\[\w{1,4}\+?\d{0,4}[a-z]?\]|\(?\d{1,3}[.)] |\d{1,3} 
 EMAIL = re.compile(r"\S ?@ ?\w")
 AFFILIATION = _any(
     r"univers|institu|istitut|d[eé]part[ae]?ment|dipartimento|facult|fakult|faculd|facolt|school|[ée]cole|escuela|escola|"
-    r"college|laborat|cent(?:re|er|ro)\b|zentrum|hospital|academ|division of|research (?:group|unit|lab)|\b(?:inc|ltd|gmbh|cnrs|inria)\b|"
+    r"college|laborat|cent(?:re|er|ro)\b|zentrum|hospital|academ|division of|research (?:group|unit|lab)|"
+    r"\b(?:inc|ltd|gmbh|cnrs|inria)\b|"
     r"hochschule|polite?c|polytech|\b(?:usa|uk|france|germany|italy|spain|canada|china|brazil|australia)\W*$"
 )
 PUBLISHING = _any(
-    r"^(?:received|accepted|published|submitted|revised|edited by|reviewed by|academic editor|correspond\w+|reçu|eingereicht|"
-    r"recibido|recebido|ricevuto|citation|specialty|licen[sc]e|table of contents|translated by)\b|©|copyright|creative commons|"
+    r"^(?:received|accepted|published|submitted|revised|edited by|reviewed by|academic editor|correspond\w+|"
+    r"reçu|eingereicht|"
+    r"recibido|recebido|ricevuto|citation|specialty|licen[sc]e|table of contents|translated by)\b|©|copyright|"
+    r"creative commons|"
     r"\bdoi\b|\bissn\b|\borcid\b|all rights reserved"
 )
 IMPRINT = _any(
-    r"\b(?:19|20)\d\d\b|\bvol\b|\bissn\b|\bdoi\b|journal|revista|revue|rivista|zeitschrift|proceedings|©|https?:|\bpp?\. ?\d|chapter \d"
+    r"\b(?:19|20)\d\d\b|\bvol\b|\bissn\b|\bdoi\b|journal|revista|revue|rivista|zeitschrift|proceedings|©|"
+    r"https?:|\bpp?\. ?\d|chapter \d"
 )
 PAGE_NUMBER = _any(r"(?:page |p\. ?|seite )?[-–—(\[ ]*(\d{1,4}|(?=[ivx])[ivxl]{1,6})[-–—)\]. ]*(?:(?:of|/) ?\d+)?$")
 SENTENCE_END = re.compile(r"[.!?:][\"”’»)\]]?\d{0,3}$")
 _YEAR = re.compile(r"\b(?:1[6-9]|20)\d\d[a-z]?\b")
 _AUTHOR = re.compile(
-    r"(?:\S+ )?(?:\w+ )?[A-ZÀ-Ý][\w’'-]+,? [A-ZÀ-Ý](?:[.,]|[A-Z]{1,2}\b| \(|\w+[,.] )|(?:\S+ )?(?:[A-ZÀ-Ý]\.[ -]?)+[A-ZÀ-Ý]\w"
+    r"(?:\S+ )?(?:\w+ )?[A-ZÀ-Ý][\w’'-]+,? [A-ZÀ-Ý](?:[.,]|[A-Z]{1,2}\b| \(|\w+[,.] )|(?:\S+ )?(?:[A-ZÀ-Ý]\.[ "
+    r"-]?)+[A-ZÀ-Ý]\w"
 )
 _LOCATOR = _any(
     r"\d[-–]\d|\bpp?\. ?\d|\bvol\b|\bdoi\b|\bpress\b|\bproc|\beds?\.|\w: [A-Z]\w+[,.]|\d\(\d|https?:|verlag"

@@ -1,0 +1,109 @@
+"""The search index: for each face its letters' descriptors and its snippet histogram."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from docanalysis.arrays import Floats, Pixels
+from docanalysis.data import DATA
+from docanalysis.fonts.search.letters import LETTERS, Projection, normalised
+from docanalysis.fonts.search.snippets import histogram, take_snippets
+
+SHIPPED = DATA / "search.index"
+BASIS = DATA / "search.basis"
+HISTOGRAM_STEP = 2600  # a stored count is about one snippet of an alphabet
+
+
+class Listing(NamedTuple):
+    face: str
+    family: str
+    aliases: Sequence[str]  # of the faces that look the same
+    source: str  # the Debian package, or the user's file
+    file: str  # from the root of the file system
+    bold: bool
+    italic: bool
+    serif: bool
+    mono: bool
+    x_height: float  # ems
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What is fitted once to Debian's faces, and then serves any others."""
+
+    projection: Projection
+    vocabulary: Floats
+
+    def record(self, glyphs: Mapping[str, Pixels]) -> dict[str, Floats]:
+        """A face's part of an index, from its rasters of LETTERS."""
+        shapes = [normalised(glyphs.get(letter, np.zeros((1, 1), np.uint8))) for letter in LETTERS]
+        snippets = take_snippets(glyph for letter, glyph in glyphs.items() if letter.isalpha())
+        counts = histogram(snippets.features(placed=True), self.vocabulary) * HISTOGRAM_STEP
+        return {
+            "models": np.array([self.projection.describe(index, patch) for index, (patch, _) in enumerate(shapes)])
+            .round()
+            .astype(np.int8),
+            "heights": np.array([height for _, height in shapes], np.float16),
+            "counts": np.ceil(counts - 0.3).clip(0, 255).astype(np.uint8),
+            "weights": np.array([snippets.weights.min(initial=1), snippets.weights.max(initial=0)], np.float32),
+        }
+
+
+@cache
+def shipped_basis() -> Basis:
+    with np.load(BASIS) as file:
+        return Basis(
+            Projection(file["axes"].astype(np.float32), file["centres"], file["noise"]),
+            file["vocabulary"].astype(np.float32),
+        )
+
+
+@dataclass(frozen=True)
+class SearchIndex:
+    """Faces run along the second axis of every array."""
+
+    listings: list[Listing]
+    models: Floats
+    heights: Floats
+    counts: Floats
+    weights: Floats
+
+    @classmethod
+    def of(cls, listings: list[Listing], records: Sequence[dict[str, Floats]]) -> SearchIndex:
+        return cls(listings, **{name: np.stack([record[name] for record in records], 1) for name in _ARRAYS})
+
+    @classmethod
+    def joined(cls, parts: Sequence[SearchIndex]) -> SearchIndex:
+        arrays = (np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS)
+        return cls([listing for part in parts for listing in part.listings], *arrays)
+
+    @cached_property
+    def histograms(self) -> Floats:
+        return self.counts / self.counts.sum(0, dtype=np.float32).clip(1)
+
+    def arrays(self) -> dict[str, Any]:
+        return {"listings": np.frombuffer(json.dumps(self.listings).encode(), np.uint8)} | {
+            name: getattr(self, name) for name in _ARRAYS
+        }
+
+    @classmethod
+    def from_arrays(cls, arrays: Mapping[str, Any]) -> SearchIndex:
+        return cls(
+            [Listing(*values) for values in json.loads(arrays["listings"].tobytes())],
+            *(arrays[name] for name in _ARRAYS),
+        )
+
+
+_ARRAYS = ("models", "heights", "counts", "weights")
+
+
+@cache
+def shipped_index() -> SearchIndex:
+    with np.load(SHIPPED) as file:
+        return SearchIndex.from_arrays(file)
