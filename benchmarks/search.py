@@ -15,7 +15,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks import snippets
-from docanalysis import identify_font
+from docanalysis import DocanalysisError, identify_font
 from docanalysis.fonts.faces import Face
 from docanalysis.fonts.library import Library, StoredFace
 from docanalysis.fonts.search import by_snippets
@@ -79,7 +79,10 @@ def measure(name, index, entries, faces, queries):
     )
 
     def public(image, text):
-        return [int(match.face) for match in identify_font(image, text, fonts=index)]
+        try:
+            return [int(match.face) for match in identify_font(image, text, fonts=index)]
+        except DocanalysisError:  # hairlines may leave no ink
+            return []
 
     def snippets_alone(image, _):
         return np.argsort(-by_snippets(index, Query(image).marks))[:5].tolist()
@@ -96,7 +99,7 @@ def measure(name, index, entries, faces, queries):
         for number in random.sample(range(len(entries)), queries):
             image = drawn(faces[entries[number][0]], entries[number][1], text := letters(count), worn)
             started = time.process_time()
-            found = method(image, text if given else None) if np.ptp(image) > 60 else []
+            found = method(image, text if given else None)
             seconds.append(time.process_time() - started)
             ranks.append(found.index(number) if number in found else 5)
         top_1, top_5 = (100 * np.mean(np.array(ranks) < top) for top in (1, 5))

@@ -76,7 +76,7 @@ def test_later_pages_know_earlier_ones(book):
         return tasks.work(ref, settings, memory)
 
     list(Schedule(Settings(), work=work).run([page_refs([book])[:9], page_refs([book])[:1]]))
-    assert seen == [0, 0, 0, 0, 2, 2, 2, 2, 4, 0]
+    assert seen == [0, 0, 1, 1, 2, 2, 2, 2, 4, 0]
     assert all(0 < position - pages_known(position) <= 3 * BATCH for position in range(1, 5000))
 
 

@@ -28,7 +28,7 @@ def pages_known(position: int) -> int:
     """How many pages the page at `position` (from 0) has learnt from: enough behind it to keep workers busy."""
     if position >= 4 * BATCH:
         return (position // BATCH - 1) * BATCH
-    return 0 if position < 4 else 1 << (position.bit_length() - 2)
+    return 0 if position < 2 else 1 << (position.bit_length() - 2)
 
 
 class Store(Protocol):

@@ -6,6 +6,7 @@ import codecs
 import importlib
 import io
 import os
+import re
 from pathlib import Path
 
 import click
@@ -42,6 +43,7 @@ def _from_text(data: bytes, name: str) -> list[Reference]:
         text = data.decode("utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{name}: neither an image, a PDF, a result nor text in UTF-8: save text as UTF-8") from error
+    text = re.sub(r"[\x00-\x08\x0e-\x1f]", "", text)
     joiner = Joiner(text.split())
     return parse_list([joiner.running(entry) for entry in split_text(text)])
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -13,6 +14,8 @@ from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.monofont import MonoFontReader
 from docanalysis.ocr.reading import Token
 
+STOP_COST = 2.0  # for a full stop before a small letter; worn commas lose their tails
+_FULL_STOP = re.compile(r"[^\W\d_]{5}\.$")  # shorter words may be abbreviations
 MONO_WEIGHT = 0.3
 MISFIT_WEIGHT = 0.3
 WORTH_TRYING = -7.0  # log odds against the best reading
@@ -42,7 +45,11 @@ class OpenReadings:
             ]
         priors = iter(self._lexicon.log_priors(texts, seen).tolist())
         for index in self._doubtful:
-            self._rank(index, np.array([reading.log_p + next(priors) for reading in self._tokens[index].readings]))
+            readings = self._tokens[index].readings
+            scores = np.array([reading.log_p + next(priors) for reading in readings])
+            if index + 1 < len(self._tokens) and self._tokens[index + 1].text[0].islower():
+                scores -= [STOP_COST * bool(_FULL_STOP.search(reading.text)) for reading in readings]
+            self._rank(index, scores)
 
     def _rest_of_word(self, index: int, line_of: Indices) -> tuple[str, str]:
         """The other part of a word that is broken at a line end."""

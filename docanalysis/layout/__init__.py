@@ -23,6 +23,8 @@ from docanalysis.layout.phrases import absorb_satellites, find_phrases
 
 __all__ = ["Region", "Survey", "arrange", "binarize", "find_frame", "find_pieces", "flatten", "survey"]
 
+MAX_PHRASES = 3000  # where most are single marks, as in a picture
+
 
 @dataclass(frozen=True)
 class Survey:
@@ -52,6 +54,8 @@ def find_pieces(ink: Pyramid, frame: Frame) -> Survey:
     phrases, initials = find_phrases(marks)
     if phrases is None:
         return Survey(ink, frame, frame.skew, marks, [])
+    if len(phrases) > MAX_PHRASES and np.median(phrases.counts) < 3:  # comparing them takes the square of their number
+        phrases = phrases.only(np.argsort(np.argsort(-phrases.counts)) < MAX_PHRASES)
     lines = absorb_satellites(join_lines(phrases, marks, GAP_STEPS[:3])[0])
     slope = weighted_median(lines.slopes, lines.counts.astype(float) ** 2)
     return Survey(ink, frame, frame.skew - math.degrees(math.atan(slope)), marks, make_pieces(lines, initials))

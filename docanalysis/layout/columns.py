@@ -95,9 +95,8 @@ class _Gaps:
             through = _spanned(valleys, self.left, self.right, self.y) & free
             for index in np.flatnonzero((through.sum(1) >= 2) | (self.unlike[batch] & through.any(1))):
                 gaps = np.flatnonzero(through[index])
-                gaps = gaps[
-                    self.width[gaps] >= min(0.4 * _quantile(self.width[gaps], 0.5), 1.2)
-                ]  # not word spaces at its ends
+                spaces = self.width[gaps] < min(0.4 * _quantile(self.width[gaps], 0.5), 1.2)
+                gaps = gaps[~spaces] if spaces.sum() <= 2 else gaps  # a valley may run on through a word space or two
                 if (key := gaps.tobytes()) not in seen and self._is_gutter(valleys[index], gaps, tables):
                     left, right = _quantile(self.left[gaps], 0.8), _quantile(self.right[gaps], 0.2)
                     top, bottom = self._extent(valleys[index], gaps)
@@ -128,7 +127,13 @@ class _Gaps:
             return False  # word spaces that happen to stand above each other
         if tables:
             return True
+        # Between a list's numbers its text sees past them to the next column, so the nearest neighbours decide.
+        near = gaps[self.width[gaps] <= 2 * _quantile(self.width[gaps], 0.12) + 0.5] if rows > 4 else gaps
+        if len(near) > 2 and _quantile(phrases.widths[self.first[near]], 0.8) < 4 * unit:
+            return False
         narrow = min(_quantile(phrases.widths[side], 0.8) for side in (left, right)) / unit
+        if narrow > 7 and rows > 2 and all(self._is_centred(side, unit) for side in (left, right)):
+            return True  # authors side by side
         if narrow >= PROSE_WIDTH or (narrow >= LIST_WIDTH and rows >= 12):
             return True
         # Cells of a row share a baseline and a size; marginal notes and side bars don't.
@@ -142,6 +147,10 @@ class _Gaps:
         justified = narrow > 8 and len(ends) >= 5 and np.mean(np.abs(ends - _quantile(ends, 0.6)) < 0.35 * unit) > 0.7
         usual = min(_quantile(phrases.widths[side], 0.5) for side in (left, right)) / unit
         return bool(usual > 4 and (justified or level.sum() < 0.7 * rows or max(sizes) > 1.22 * min(sizes)))
+
+    def _is_centred(self, side: Indices, unit: float) -> bool:
+        middles = self.phrases.cores[side][:, [0, 2]].mean(1)
+        return bool(np.ptp(middles) < 0.8 * unit and np.ptp(self.phrases.widths[side]) > 2 * unit)
 
     def _is_fold(self, left: float, right: float) -> bool:
         """Whether a gutter parts the two pages of a spread, each with its own head and foot."""

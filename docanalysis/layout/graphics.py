@@ -11,6 +11,8 @@ from docanalysis.arrays import Boxes, Floats, Indices, Mask, Pixels, group_boxes
 from docanalysis.layout.binarize import square
 from docanalysis.layout.components import components, letter_size, side_by_side
 
+CROWDED = 20_000  # components; a page with more is a newspaper, a poster or noise
+
 
 @dataclass(frozen=True)
 class Marks:
@@ -75,9 +77,25 @@ def _speckled(specks: Boxes, shape: tuple[int, ...], size: float) -> Mask:
     return cv2.blur(counts, (3, 3)) > 14
 
 
+def _without_noise(binary: Pixels, boxes: Boxes, size: float) -> Pixels:
+    """Blank the areas whose marks don't stand on common baselines as letters do."""
+    left, right = side_by_side(boxes, size / 3, 0.7)
+    level = np.abs(boxes[left, 3] - boxes[right, 3]) < 0.12 * (boxes[left, 3] - boxes[left, 1])
+    cell = 8 * size
+    counts = np.zeros((2, int(len(binary) / cell) + 1, int(binary.shape[1] / cell) + 1), np.float32)
+    np.add.at(counts, (level.astype(int), *(boxes[left, 1::-1] / cell).astype(int).T), 1)
+    uneven, even = (cv2.blur(count, (3, 3)) for count in counts)
+    return binary * cv2.resize(
+        (even >= 0.75 * uneven).view(np.uint8), binary.shape[::-1], interpolation=cv2.INTER_NEAREST
+    )
+
+
 def sort_marks(binary: Pixels) -> Marks:
     boxes, areas, labels = components(binary)
     size = letter_size(boxes)[0]
+    if size and len(boxes) > CROWDED:
+        boxes, areas, labels = components(binary := _without_noise(binary, boxes, size))
+        size = letter_size(boxes)[0]
     page, nothing = (binary.shape[1], len(binary)), np.zeros((0, 4))
     if not size:
         return Marks(page, 1.0, nothing, nothing, nothing, nothing)

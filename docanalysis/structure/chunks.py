@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+
 from docanalysis.structure import phrases
 from docanalysis.structure.rows import Chunk, Row
 
@@ -71,9 +73,12 @@ def _joins(chunk: Chunk, row: Row, body: float) -> bool:
 
 
 def find_chunks(rows: list[Row], body: float) -> list[Chunk]:
-    measures: dict[int, float] = {}
-    for row in rows:
-        measures[row.block] = max(measures.get(row.block, row.right), row.right)
+    blocks = [Chunk(list(own)) for _, own in itertools.groupby(rows, lambda row: row.block)]
+    measures = {}
+    for block, following in zip(blocks, blocks[1:] + blocks[-1:], strict=True):
+        # Two short lines don't show how wide their column is.
+        borrows = len(block.rows) == 2 and abs(block.left - following.left) < block.size / 2
+        measures[block.rows[0].block] = max(block.right, following.right * borrows)
     chunks = [Chunk(rows[:1])]
     for row in rows[1:]:
         if _joins(chunks[-1], row, body) or not _starts_anew(chunks[-1].rows, row, measures[row.block], body):

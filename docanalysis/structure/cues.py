@@ -30,6 +30,12 @@ def cues_of(page: PageView, citations: list[bool], index: int, state: str) -> di
         and chunk.top > 0.6 * page.height
         and any(other.size > 1.04 * chunk.size for other in above[-2:])
     )
+    # A note without a mark has to be plainly smaller than the text just above it.
+    if not marked and before and before.role == "paragraph" and before.bottom < chunk.top:
+        at_foot = at_foot and before.size > 1.07 * chunk.size
+    cells = [
+        row.gaps - (row.gaps == 1 and len(row.line.words[0].text) < 4) for row in chunk.rows
+    ]  # not a line's number
     introduced = any(
         phrases.KEYWORDS.match(other.text) or (other.words < 9 and phrases.SECTION.match(other.text))
         for other in chunks[index + 1 : index + 4]
@@ -91,7 +97,7 @@ def cues_of(page: PageView, citations: list[bool], index: int, state: str) -> di
         and not page.typed
         and not phrases.EMAIL.search(text)
         and not text.startswith("http"),
-        "tabular": sum(min(row.gaps, 2) for row in chunk.rows) >= max(len(chunk.rows), 2) and chunk.share("mono") < 0.8,
+        "tabular": sum(min(gaps, 2) for gaps in cells) >= max(len(chunk.rows), 2) and chunk.share("mono") < 0.8,
         "after_table": before
         and (before.role == "table" or (before.role == "caption" and before.text.lower().startswith("tab"))),
         "formula": re.search("[=≤≥∑∫≈]", text)
