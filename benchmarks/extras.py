@@ -71,7 +71,8 @@ def correction_and_matches(folder):
         f"misread words: {wrong.sum():.0f} of {len(p)}; truth among five alternatives: {offered[wrong > 0].mean():.1%}"
     )
     print(
-        f"errors among the 3% least confident words: {wrong[np.argsort(p)[: int(0.03 * len(p))]].sum() / wrong.sum():.1%}"
+        f"errors among the 3% least confident words: "
+        f"{wrong[np.argsort(p)[: int(0.03 * len(p))]].sum() / wrong.sum():.1%}"
     )
     print(f"score, five candidates: mean {1000 * np.mean(scoring):.2f} ms, longest {1000 * max(scoring):.2f} ms")
     print(f"exact where catalogued: {flags[True, True] / (flags[True, True] + flags[True, False]):.1%}")

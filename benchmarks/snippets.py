@@ -77,9 +77,7 @@ def serif_or_sans(faces, draw):
         sans = any(word in name for word in ("sans", "grotesk"))
         return (
             None
-            if name.split()[0] in seen
-            or "mono" in name
-            or sans == any(word in name for word in ("serif", "roman", "antiqua"))
+            if name.split()[0] in seen or "mono" in name or sans == any(word in name for word in ("serif", "antiqua"))
             else not sans
         )
 

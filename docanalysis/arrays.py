@@ -14,6 +14,11 @@ Mask: TypeAlias = NDArray[Any]
 Boxes: TypeAlias = NDArray[Any]
 
 
+def quantile(values: Floats, share: float) -> float:
+    """The nearest rank. NumPy's own takes many times as long on a few values."""
+    return float(np.sort(values)[round(share * (len(values) - 1))])
+
+
 def weighted_median(values: Floats, weights: Floats) -> float:
     order = np.argsort(values)
     total = np.cumsum(weights[order])

@@ -201,7 +201,7 @@ class Styled(NamedTuple):
 
 
 def styled(words: Sequence[Word]) -> list[Styled]:
-    """Words as running text. A space has the font of the word before it."""
+    """Words as running text. A space has the font of what stands before it."""
     pieces: list[Styled] = []
     for word, following in itertools.zip_longest(words, words[1:]):
         text, done = word.stem if following else word.text, 0
@@ -212,10 +212,11 @@ def styled(words: Sequence[Word]) -> list[Styled]:
             done = span.end
         pieces.append(Styled(text[done:], word.font, "baseline", *marks))
         if following and not word.joined:
+            font = next((piece.font for piece in reversed(pieces) if piece.text), word.font)
             pieces.append(
                 Styled(
                     " ",
-                    word.font,
+                    font,
                     "baseline",
                     word.underlined and following.underlined,
                     word.struck and following.struck,

@@ -146,6 +146,27 @@ def test_narrow_gutter_under_a_heading():
     assert_reads(read(sheet.scanned(skew=-1)), sheet.text, 1)
 
 
+def test_numbered_lists_in_two_columns():
+    sheet = Sheet(400, 300)
+    for first, left in ((11, 20), (16, 205)):
+        y = 20
+        for number in range(first, first + 5):
+            sheet.paragraph(f"[{number}]", left, y, 18, 8)
+            y = sheet.paragraph(PROSE[:102], left + 20, y, 155, 8)
+    assert_reads(read(sheet.scanned()), sheet.text, 1)
+
+
+def test_authors_side_by_side():
+    sheet = Sheet(330, 170)
+    for left, author in (
+        (25, "Marta Arden | Eastmere College | Dublin, Ireland"),
+        (175, "Tomas Okafor | University of Westholm | Lagos"),
+    ):
+        sheet.paragraph(author, left, 25, 130, align="centre")
+    sheet.paragraph(PROSE, 25, 80, 280)
+    assert_reads(read(sheet.scanned()), sheet.text)
+
+
 def test_text_around_a_picture():
     sheet = Sheet(360, 260)
     sheet.photograph(215, 62, 335, 150)

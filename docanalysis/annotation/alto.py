@@ -80,9 +80,8 @@ class Alto(Dialect):
         return new.get("ID")
 
     def style(self, word: GivenWord, found: Word) -> None:
-        styles = [
-            style for style in alto.word_style(found) if style != "strikethrough"
-        ]  # which only ALTO 4.2 and later have
+        # Only ALTO 4.2 and later know struck text.
+        styles = [style for style in alto.word_style(found) if style != "strikethrough"]
         references = [name for name in word.element.get("STYLEREFS", "").split() if not name.startswith(OURS)]
         for name, values in (
             ("STYLEREFS", [*references, self._style_id(found)]),

@@ -16,6 +16,7 @@ from docanalysis.ocr import strip
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, FINE, Sight
 
+FIGURE_BIAS = 2.0  # log odds against italic
 REACH = 22  # strip pixels from a character's centre to its edge, at most
 
 
@@ -109,6 +110,9 @@ class Sheet:
         weights = np.where(glyphs.alphanumeric, np.where(shifted, 0.05, 1), 0.02).astype(np.float32)
         letters = glyphs.total(weights)
         means = glyphs.total(traits * weights[:, None]) / letters[:, None]
+        # Figures show little of their style, so the network tends to give them that of the words around them.
+        figures = [not any(map(str.isalpha, token.text)) for token in self.tokens]
+        means[figures, strip.FLAG["italic"]] -= FIGURE_BIAS
         em = strip.ASCENDER * FINE * np.exp(means[:, strip.LOG_EM]) * self.steps
         return Appearance(means[:, strip.FLAG_LOGITS], means[:, strip.LOOK], em, letters, self.line_of, self.block_of)
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Boxes, Indices, Pixels, ranges, sort_within, weighted_median
+from docanalysis.arrays import Boxes, Floats, Indices, Pixels, ranges, sort_within, weighted_median
 
 
-def components(binary: Pixels) -> tuple[Boxes, Indices, Pixels]:
+def components(binary: Pixels) -> tuple[Boxes, Floats, Pixels]:
     """Boxes, ink areas, and the label image in which component i has the value i + 1."""
     count, labels = cv2.connectedComponents(binary, connectivity=8)
     # OpenCV's own statistics visit every pixel, which takes three times as long as going by the runs of ink.

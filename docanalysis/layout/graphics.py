@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Boxes, Floats, Indices, Mask, Pixels, group_boxes, groups
+from docanalysis.arrays import Boxes, Floats, Mask, Pixels, group_boxes, groups
 from docanalysis.layout.binarize import square
 from docanalysis.layout.components import components, letter_size, side_by_side
 
@@ -46,7 +46,7 @@ def _straight(ink: Pixels, length: float, size: float) -> tuple[Boxes, Pixels]:
     return boxes[thin], np.r_[0, thin].astype(np.uint8)[labels]
 
 
-def _take_apart(ink: Pixels, size: float) -> tuple[Boxes, Boxes, Boxes, Floats, Indices]:
+def _take_apart(ink: Pixels, size: float) -> tuple[Boxes, Boxes, Boxes, Floats]:
     """A large component's horizontal rules, its vertical rules, and the boxes and areas of what is left."""
     horizontal, across = _straight(ink, 5 * size, size)
     vertical, down = _straight(np.ascontiguousarray(ink.T), 4 * size, size)

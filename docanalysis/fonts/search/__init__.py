@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -59,14 +58,14 @@ def by_snippets(index: SearchIndex, lines: Sequence[Marks]) -> Floats:
     return np.where(of_fitting_weight(snippets.weights, index.weights.T), -25 * distances, -np.inf)
 
 
-def search(index: SearchIndex, query: Query, text: str | None, top: int) -> list[Match]:
+def search(index: SearchIndex, query: Query, top: int) -> list[Match]:
     method: Literal["letters", "snippets"] = "letters"
     scores, fit = np.zeros(len(index.listings)), np.inf
-    for glyphs in query.cuttings(text):
+    for glyphs in query.cuttings():
         scores, fit = min((scores, fit), by_letters(index, glyphs), key=lambda result: result[1])
         if fit < CLOSE_FIT:
             break
-    if fit > (GOOD_FIT if text else SURE_READING):
+    if fit > (GOOD_FIT if query.given else SURE_READING):
         # Snippets are coarser, so they prevail only where the letters fit badly or are missing.
         coarse = by_snippets(index, query.marks)
         if fit > 10 * GOOD_FIT:
@@ -102,10 +101,10 @@ def identify_font(
     """
     if top < 1:
         raise UsageError("at least one match has to be asked for")
-    query = Query(read_image(image).grey)
+    query = Query(read_image(image).grey, text)
     if not any(map(len, query.marks)):
         raise InputError(f"{source_name(image)}: there are no letters in this image")
-    return search(_index_with(fonts), query, text and unicodedata.normalize("NFKC", text), top)
+    return search(_index_with(fonts), query, top)
 
 
 def _index_with(fonts: Iterable[str | os.PathLike[str]] | SearchIndex) -> SearchIndex:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
@@ -45,9 +46,12 @@ def _levelled(ink: Pixels) -> Pixels:
 
 
 class Query:
-    def __init__(self, grey: Pixels) -> None:
+    def __init__(self, grey: Pixels, text: str | None = None) -> None:
+        self.given = unicodedata.normalize("NFKC", text or "").split()
         ink = _levelled(_ink(grey))
         bands = ink_runs(ink.T).tolist()
+        if bands and len(self.given) == 1:  # one word is one line, however it is striped
+            bands = [[bands[0][0], bands[-1][1]]]
         tallest = max((bottom - top for top, bottom in bands), default=1)
         lines: list[list[int]] = []
         for top, bottom in bands:  # dots, accents and stencil gaps make bands of their own
@@ -88,14 +92,14 @@ class Query:
         ]
 
     def text(self) -> str:
-        return " ".join(self._read())
+        return " ".join(self.given or self._read())
 
-    def cuttings(self, text: str | None) -> Iterator[list[tuple[str, Pixels, bool]]]:
+    def cuttings(self) -> Iterator[list[tuple[str, Pixels, bool]]]:
         """Ways to cut the image into (character, image, whether it stood free), the likeliest first.
 
-        Several lines are read by the network, whatever `text` says.
+        Several lines are read by the network, whatever text was given.
         """
-        texts = ["".join(text.split())] if text and len(self.lines) == 1 else self._read()
+        texts = ["".join(self.given)] if self.given and len(self.lines) == 1 else self._read()
         rows = [row for row, own in enumerate(texts) if own and len(self.marks[row])]
         ways: list[Callable[[int], list[tuple[Pixels, bool]]]] = [
             lambda row: self.marks[row].letters(texts[row]),

@@ -27,8 +27,8 @@ def _specimen(match: Match, text: str) -> Image.Image | None:
 
 
 def draw_sheet(source: Source, text: str | None, matches: Sequence[Match]) -> Image.Image:
-    query = Query(read_image(source).grey)
-    text = " ".join((text or query.text() or "Hamburgefonstiv").split())[:80]
+    query = Query(read_image(source).grey, text)
+    text = query.text()[:80] or "Hamburgefonstiv"
     asked = Image.fromarray(query.lines[0])
     rows = [("Query", ImageOps.invert(asked.crop(asked.getbbox())))]
     for match in matches:
