@@ -18,11 +18,13 @@ import uharfbuzz as hb
 from docanalysis.fonts.faces import EM, Face, Raster
 from docanalysis.ocr.strip import FLAG, FLAGS
 from training.alphabet import CLASS
+from training.sorts import Sorts
 from training.supply import SHARE, supplied_faces
 from training.texts import Texts, draw_word, number
 
 CANVAS_HEIGHT = 5 * EM // 2
 CANVAS_BASELINE = 13 * EM // 8
+RAISED_ENDINGS = ["e", "e", "er", "me", "lle", "th", "nd", "o", "r", "re"]
 FOREIGN = {
     "fonts/truetype/dejavu/DejaVuSans.ttf": ["ru", "he", "ar"],
     "fonts/opentype/freefont/FreeSerif.otf": ["ru", "uk", "he", "ar", "hi", "bn", "ta"],
@@ -117,6 +119,10 @@ class SetLine:
     readable: bool = True
 
 
+def _numeral() -> str:
+    return str(random.randrange(random.choice([10, 30, 200, 2000])))
+
+
 class Compositor:
     def __init__(self, corpus: Path | None) -> None:
         supplied = supplied_faces()
@@ -180,12 +186,16 @@ class Compositor:
         setter = Setter(width, margin, base)
         style, changes = base, random.choice([0, 0, 0.15, 0.35])
         other = self.variant(base)
+        labelled = random.random() < 0.12
         alone = width < 6 * EM and random.random() < 0.25  # a page number, an initial, a table's cell
-        for word in (
-            [random.choice([number(), str(random.randrange(30)), random.choice(ascii_uppercase)])]
-            if alone
-            else self._words(base)
-        ):
+        if labelled and not alone:  # an entry's number or headword, often in a style of its own
+            label = random.choice([_numeral(), _numeral() + ".", draw_word("fr").upper() + random.choice(["", ","])])
+            for text, part_style in self._parts(label, random.choice([base, other, other]), base):
+                setter.put(text, part_style)
+            setter.space(base)
+            setter.x += random.uniform(0, 0.5) * EM
+        lone = [number(), _numeral(), _numeral(), random.choice(ascii_uppercase)]
+        for word in [random.choice(lone)] if alone else self._words(base):
             if random.random() < (changes if style is base else 0.5):
                 other = other if random.random() < 0.7 else self.variant(base)
                 style = other if style is base else base
@@ -226,7 +236,7 @@ class Compositor:
             raised = raised if mark[0] != "*" or random.random() < 0.5 else base
         if not base.shaper.characters.issuperset(mark):
             mark = "1"
-        if roll < 0.012:
+        if roll < 0.016:
             yield mark, raised
         if 0.5 < roll < (0.512 if style is base else 0.56) and len(word) > 2:
             cut = word.find("(", 1) if "(" in word[1:] else random.randrange(1, len(word))
@@ -238,8 +248,8 @@ class Compositor:
         elif roll > 0.003:
             tail = style is not base and len(word) > 1 and word[-1] in ",.;:)" and random.random() < 0.4
             yield from [(word[:-1], style), (word[-1], base)] if tail else [(word, style)]
-        if roll > 0.975:
-            yield random.choice([mark] * 8 + ["e", "er", "me", "th", "o", "a", "b", "r", "re", "1,2", "2,3"]), raised
+        if roll > 0.975 or (style.smallcaps and roll > 0.93):
+            yield random.choice([mark] * 12 + RAISED_ENDINGS + ["a", "b", "1,2", "2,3"]), raised
             if random.random() < 0.3:
                 yield random.choice(".,;)"), base
         elif roll > 0.968:
@@ -275,7 +285,8 @@ class Setter:
             "liga": random.random() < 0.8,
             "kern": random.random() < 0.7,
             "calt": False,
-        }
+        } | dict.fromkeys(["swsh", "salt", "ss01"], base.shaper.face.italic and random.random() < 0.2)
+        self.sorts = Sorts(self.typed)
         self.gap = random.choices(
             [random.uniform(0.19, 0.36), random.uniform(0.3, 0.6), random.uniform(0.6, 1.3)], [6, 3, 0.5]
         )[0]
@@ -356,6 +367,8 @@ class Setter:
             if first and not style.shaper.face.mono and (text[first] in ";:!?”," or text[first - 1] in "“‘’'"):
                 self.x += self.loose_marks * EM * (0.75 if text[first] in ",’" or text[first - 1] in "’'" else 1)
             raster = _raster(style.shaper, glyph, round(scale, 2), style.slanted)
+            if raster:
+                raster = self.sorts.cast(text[first], raster, style.shaper.face, scale < style.scale)
             self.stamp(raster, self.x + offset * scale + tracking / 2, style.rise * EM)
             step = advance * scale + tracking
             line.extents += [(self.x + step * i / count, self.x + step * (i + 1) / count) for i in range(count)]

@@ -20,120 +20,19 @@ LANGUAGES = {"en": 28, "fr": 14, "de": 12, "es": 8, "it": 7, "pt": 6, "nl": 2, "
 LANGUAGES |= dict.fromkeys(["sv", "nb", "fi", "hu", "ro", "sk", "sl", "sh", "lt", "lv", "tr", "is", "ca"], 0.9)
 QUOTES = ["“”", "“”", "‘’", '""', "''", "«»", "„“", "»«", "‚‘", "‹›", "()", "()", "()", "()", "[]", "[]", "{}", "<>"]
 STOPS = [","] * 22 + ["."] * 18 + [";"] * 4 + [":"] * 4 + ["!", "?", "!", "?", ".,", "...", ".)", ").", "),", "*", ".—"]
-NUMBERS = [
-    "#",
-    "##",
-    "###",
-    "####",
-    "1###",
-    "19##",
-    "20##",
-    "18##",
-    "17##",
-    "(19##)",
-    "(20##)",
-    "[#]",
-    "[##]",
-    "[#,#]",
-    "#.#",
-    "#.##",
-    "##.#",
-    "0.###",
-    "#,###",
-    "##,##",
-    "###.###",
-    "#.",
-    "##.",
-    "###.",
-    "#)",
-    "(#)",
-    "##–##",
-    "###–###",
-    "###-###",
-    "19##-##",
-    "##(#):###–###",
-    "##(#),",
-    "###(##)",
-    "#(#),",
-    "##%",
-    "#.#%",
-    "$##.##",
-    "£##",
-    "£###",
-    "©20##",
-    "##.#M",
-    "€###",
-    "##°",
-    "§##",
-    "#/#",
-    "##/##/19##",
-    "##:##",
-    "#.#.#",
-    "##th",
-    "#st",
-    "#nd",
-    "#rd",
-    "20##a",
-    "-#.##",
-    "+##",
-    "#½",
-    "#¼",
-    "#¾",
-    "######",
-    "p.##",
-    "n°##",
-    "in-#°",
-    "A#",
-    "B##",
-    "##mm",
-    "#x#",
-    "(#.##)",
-    "±#.#",
-    "<0.0#",
-    "##;",
-    "1",
-    "1.",
-    "1,",
-    "1#",
-    "11",
-    "#1",
-    "I",
-]
-SHORT = (
-    (
-        "p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. "
-        "Ibid., S. f. ff. "
-        "Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © | | { } "
-        "}; < > ______. ... … op. cit. t. l. a. I l' U.S. A.D. Ph.D."
-    )
-    .replace(" …", "")
-    .split()
-)
-ROMAN = [
-    "I",
-    "II",
-    "III",
-    "IV",
-    "V",
-    "VI",
-    "VII",
-    "VIII",
-    "IX",
-    "X",
-    "XI",
-    "XII",
-    "XIII",
-    "XIV",
-    "XVI",
-    "XVIII",
-    "XIX",
-    "XX",
-    "XXIII",
-    "XL",
-    "LII",
-    "CXI",
-    "MDCCC",
-]
+NUMBERS = """
+    # ## ### #### 1### 19## 20## 18## 17## (19##) (20##) [#] [##] [#,#] #.# #.## ##.# 0.### #,### ##,## ###.### #. ##.
+    ###. #) (#) ##–## ###–### ###-### 19##-## ##(#):###–### ##(#), ###(##) #(#), ##% #.#% $##.## £## £### ©20## ##.#M
+    €### ##° §## #/# ##/##/19## ##:## #.#.# ##th #st #nd #rd 20##a -#.## +## #½ #¼ #¾ ###### p.## n°## in-#° A# B## ##mm
+    #x# (#.##) ±#.# <0.0# ##; 1 1. 1, 1# 11 #1 I 1## #1# 14# S####### .### V.## i##
+""".split()
+SHORT = """
+    p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff.
+    Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © © ® | | || { } }; < > ______. ... op. cit.
+    t. l. a. I l' U.S. A.D. Ph.D. [...] .... · X
+""".split()
+ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XVI XVIII XIX XX XXIII XL LII CXI MDCCC".split()
+CODE = r"\@{@} \@{@} \@[@=@]{@} \@ <@> </@> @(@); @->@(); @{@} .@ @.@ $@ {@} '@' @[@]; --@ @::@ \\".split()
 
 
 @cache
@@ -174,6 +73,10 @@ def _address() -> str:
     )  # fmt: skip
 
 
+def _markup() -> str:
+    return re.sub("@", lambda _: draw_word("en"), random.choice(CODE))
+
+
 def _oddity() -> str:
     return random.choice(
         [
@@ -186,6 +89,7 @@ def _oddity() -> str:
             lambda: random.choice(MATHS + GREEK),
             lambda: _gibberish(MATHS + GREEK + "=+()<>/|" * 3 + string.digits + "abcknxy" * 3, 5),
             _address,
+            _markup,
         ]
     )()
 
@@ -203,6 +107,8 @@ def _spelled(language: str) -> str:
         )
     if language == "es" and random.random() < 0.025:
         word = random.choice("¿¡") + word.title()
+    if language == "es" and random.random() < 0.03:
+        word = random.choice("óóáé")  # as spelled until 1911
     if random.random() < 0.03:
         word += random.choice("------/—–") + draw_word(language)
     return word
@@ -270,6 +176,8 @@ class Texts:
         words_ = prose(random.choices(list(LANGUAGES), list(LANGUAGES.values()))[0])
         if random.random() < 0.012:
             return (re.sub("σ$", "ς", draw_word("el")) if random.random() < 0.4 else word for word in words_)
+        if random.random() < 0.012:
+            return (_markup() if random.random() < 0.5 else word for word in words_)
         if random.random() < 0.006:
             return (re.sub(r"s(?=[a-z])", "ſ", word) for word in words_)
         return words_

@@ -38,6 +38,9 @@ def bend(ink: np.ndarray, amount: float) -> np.ndarray:
 
 def press(ink: np.ndarray) -> np.ndarray:
     """Letterpress at 64 px/em: ink spreads or starves, edges fray, hairlines and patches drop out."""
+    if random.random() < 0.15:  # level hairlines go first: the bars of H and e, the bridges of n and u
+        opened = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones((3, 1), np.uint8))
+        ink = np.where(noise(ink.shape, 4) < random.uniform(0, 1.5), opened, ink)
     soft = blur(ink, random.uniform(0.9, 2.1))
     rough = noise(ink.shape, random.choice([1, 1.5, 2.5])) * random.uniform(0.02, 0.2)
     rough += noise(ink.shape, random.choice([4, 9, 25])) * random.uniform(0, 0.17)
