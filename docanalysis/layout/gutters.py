@@ -126,6 +126,12 @@ def _extent(gaps: Gaps, valley: Floats, own: Indices) -> tuple[float, float]:
     unit, top = gaps.phrases.ascenders[pair].min(), cores[pair, 1].min()
     if len(own) < 4 and not gaps.unlike[own].all() and gaps.phrases.widths[pair].min() < PROSE_WIDTH * unit:
         return top - unit, gaps.y[own].max() + unit  # a few short rows say nothing about the rest of the page
+    along = cores[(cores[:, 1] > valley[1] - unit) & (cores[:, 3] < valley[3] + unit)]
+    left = along[along[:, 2] <= valley[0]]
+    if len(left) and np.ptp(left[:, [0, 2]]) < 0.45 * gaps.phrases.widths[gaps.second[own]].max():
+        start, beside = left[:, 1].min(), along[along[:, 0] > valley[0]]
+        if not ((beside[:, 3] > start - unit / 2) & (beside[:, 1] < start + 2 * unit)).any():
+            return max(start - unit, valley[1]), valley[3]  # a side bar that starts in a break follows what is above
     above = cores[(cores[:, 3] < top) & (cores[:, 1] > valley[1] - unit)]
     pictured = (gaps.marks.pictures[:, 1] < top) & (gaps.marks.pictures[:, 3] > valley[1])
     fresh = len(above) and top - above[:, 3].max() > 2 * unit and not pictured.any()

@@ -122,7 +122,7 @@ def _hosts(phrases: Phrases, boxes: Boxes, reach: Floats, counts: Indices) -> In
     rise = (phrases.baseline(host, x[box]) - y[box]) / height
     fits = (outside < reach[box]) & (rise > -0.4) & (rise < np.where(outside < 0.3, 1.45, 1.1))
     fits &= (boxes[box, 3] - boxes[box, 1] < 1.7 * height) & (phrases.counts[host] > counts[box])
-    fits &= (outside < 0.75) | ((rise > 0.15) & (rise < 0.7))
+    fits &= (outside < 0.75) | ((rise > np.where(outside < 1.05, -0.1, 0.15)) & (rise < 0.7))
     fits &= (counts[box] <= 3) | ((rise > -0.1) & (rise < 1.1))
     cost = np.abs(rise - 0.5) + outside.clip(0) - 0.03 * np.log(phrases.counts[host])
     best = np.flatnonzero(fits)[np.argsort(-cost[fits])]
@@ -136,6 +136,7 @@ def _attach(phrases: Phrases, marks: Boxes, size: float) -> Phrases:
         widths, heights = (marks[:, 2:] - marks[:, :2]).T
         # Dashes and bullets stand a space or more from their words; a speck has to be nearer.
         reach = np.where((widths > 0.35 * size) & (heights < 1.1 * widths), 1.8, 0.75)
+        reach[(np.minimum(widths, heights) > 0.2 * size) & (reach < 1)] = 1.05  # typed, or spaced the French way
         host = _hosts(phrases, marks, reach, np.zeros(len(marks), int))
         if not (placed := host >= 0).any():
             break

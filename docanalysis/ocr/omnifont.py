@@ -15,6 +15,7 @@ from docanalysis.document import Alternative
 from docanalysis.ocr import ctc
 from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.network import Network
+from docanalysis.ocr.pitch import on_pitch
 from docanalysis.ocr.reading import Reading, Token
 from docanalysis.ocr.sight import COLUMN, Sight
 from docanalysis.ocr.strip import FLAG
@@ -22,6 +23,7 @@ from docanalysis.ocr.strip import FLAG
 SURE = 0.985  # a word this probable is not searched for other readings
 BEAM = 12
 FLOOR = 1e-3
+ALIKE = ("0Oo°", "1lI|", "xX×", "cC", "sS", "vV", "wW", "zZ", "pP", "uU")  # with nothing beside them to give the size
 _WAVERING_CASE = re.compile(r"[a-z][A-Z]{2}|[A-Z]{2}[a-z]{2}|[a-z][A-Z][a-z]+[A-Z]|\b[a-z]+[A-Z]")
 
 
@@ -37,20 +39,13 @@ class _Stretch:
         return Token(self.start * COLUMN, self.stop * COLUMN, self.readings)
 
 
-def holds_text(sight: Sight) -> bool:
-    """False for specks, ornaments, page edges and bits of pictures."""
-    count = len(sight.spikes)
-    if not count:
-        return False
-    return sight.doubt < (0.2 if count == 1 else 0.33 if count < 4 else 0.45 if count < 10 else 0.7)
-
-
 class OmniFontReader:
     def __init__(self, network: Network) -> None:
         self._alphabet = network.alphabet
+        self._alike = {network.classes[one]: [network.classes[c] for c in group] for group in ALIKE for one in group}
 
     def read(self, sights: list[Sight]) -> list[list[Token]]:
-        stretches = [self._stretches(sight) if holds_text(sight) else [] for sight in sights]
+        stretches = [self._stretches(on_pitch(sight)) if self._holds_text(sight) else [] for sight in sights]
         flat = [stretch for own in stretches for stretch in own]
         lexicon = Lexicon(stretch.readings[0].text for stretch in flat if len(stretch.readings) == 1)
         split = [stretch for stretch in flat if any(" " in reading.text for reading in stretch.readings)]
@@ -60,6 +55,15 @@ class OmniFontReader:
             [token for stretch in own for token in tokens.get(id(stretch)) or [stretch.token()]] for own in stretches
         ]
         return [_tidied(sight, own) for sight, own in zip(sights, words, strict=True)]
+
+    def _holds_text(self, sight: Sight) -> bool:
+        """False for specks, ornaments, page edges and bits of pictures."""
+        count, doubt = len(sight.spikes), sight.doubt
+        if 0 < count < 3:
+            for column in sight.spikes:
+                if alike := self._alike.get(sight.best[column]):
+                    doubt -= math.log(sight.columns.characters[column, alike].sum() / sight.sureness[column]) / count
+        return count > 0 and doubt < (0.2 if count == 1 else 0.33 if count < 4 else 0.45 if count < 10 else 0.7)
 
     def _stretches(self, sight: Sight) -> list[_Stretch]:
         columns, best = sight.columns.characters, sight.best
@@ -106,16 +110,20 @@ class OmniFontReader:
 
 
 def _tidied(sight: Sight, tokens: list[Token]) -> list[Token]:
+    typed = bool(tokens) and sight.share("mono") > 0.5
     for token in tokens:
-        if _WAVERING_CASE.search(token.text):
+        if typed or _WAVERING_CASE.search(token.text):
             _settle_case(sight, token)
-    return tokens if not tokens or sight.share("mono") > 0.5 else _close_up(tokens)
+    return tokens if typed else _close_up(tokens)
 
 
 def _settle_case(sight: Sight, token: Token) -> None:
-    """The network wavers between capitals and small capitals within a word, which printers never do."""
+    """The network wavers between capitals and small capitals within a word, which printers never do.
+
+    Typewriters have no small capitals at all.
+    """
     flags = sight.columns.traits[(token.readings[0].centres / COLUMN).astype(int)].mean(0)
-    if flags[FLAG["smallcaps"]] < -2:
+    if flags[FLAG["smallcaps"]] < (-2 if _WAVERING_CASE.search(token.text) else 0):
         return
     small = flags[FLAG["smallcaps"]] > 0 > flags[FLAG["mono"]]
     merged: dict[str, Reading] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
+from collections import Counter
 from typing import TypeAlias
 
 import numpy as np
@@ -59,11 +60,14 @@ def without_strays(tried: list[Read]) -> list[Read]:
     aside = (boxes[:, 2] < body[:, 0].min()) | (boxes[:, 0] > body[:, 2].max())
     outside = aside | (boxes[:, 3] < body[:, 1].min()) | (boxes[:, 1] > body[:, 3].max())
 
+    cells = Counter(text.lower() for text, out in zip(texts, outside, strict=True) if not out and text not in "1Il|")
+
     def is_stray(index: int) -> bool:
         text, tolerated = texts[index], 0.03 if aside[index] and not texts[index].isdigit() else 0.2
-        return (
-            len(text) <= 2 and outside[index] and (not any(map(str.isalnum, text)) or read[index][0].doubt > tolerated)
-        )
+        doubtful = (
+            read[index][0].doubt > tolerated and cells[text.lower()] < 3
+        )  # a table's last column repeats its marks
+        return len(text) <= 2 and outside[index] and (doubtful or not any(map(str.isalnum, text)))
 
     return [pair for index, pair in enumerate(read) if not is_stray(index)]
 
