@@ -120,7 +120,7 @@ def recognise(sheet: Sheet, catalogue: Catalogue, memory: Memory, strategy: Stra
     vocabulary = readings.vocabulary()
     cooperative, read_first = strategy == "cooperative", strategy != "a-priori"
     readings.weigh_words(sheet.line_of, [memory.words, vocabulary] if cooperative else [])
-    words = judged_weight(sheet.appearance)
+    words = judged_weight(sheet)
     recogniser = FontRecogniser(catalogue)
     styles = recogniser.style_scores(words)
     proposals = styles if strategy == "a-posteriori" else styles + recogniser.look_scores(words)

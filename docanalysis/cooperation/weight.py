@@ -2,24 +2,53 @@
 
 from __future__ import annotations
 
+import cv2
 import numpy as np
 
-from docanalysis.arrays import weighted_median
+from docanalysis.arrays import Floats, Mask, Pixels, sigmoid, weighted_median
+from docanalysis.cooperation.sheet import Sheet
 from docanalysis.fonts.omnichar import Appearance
 from docanalysis.ocr.strip import FLAG
 
-CLEAN_BODY = -6.0  # the network's bold logit for regular type that is neither starved nor flooded
-FOLLOW = 0.55  # how far the boundary between regular and bold follows the page's own regular type
-SIZE_WEIGHT = 4.0
-MOST = 3.0  # beyond this the page is really set in bold
+# A logistic model, fitted to real catalogues and to rasterised articles.
+NETWORK, STROKE, SIZE, BIAS = 0.8, 22.0, -8.0, -4.6
+BOLD_PAGE = 2.0  # the network's logit beyond which even the lighter half of a page is bold
+_CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
-def judged_weight(words: Appearance) -> Appearance:
+def _glyph_sums(sheet: Sheet, image: Pixels) -> Floats:
+    """The sum of a strip's pixels over each glyph, without the rows that the next lines reach into."""
+    sums = np.r_[0, cv2.reduce(image[3:-2], 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0].cumsum()]
+    left, right = np.round([sheet.glyphs.left, sheet.glyphs.right]).astype(int).clip(0, len(sums) - 1)
+    return (sums[right] - sums[left]).clip(min=1)
+
+
+def _stroke_excess(sheet: Sheet, regular: Mask) -> Floats:
+    """How much more ink a word has along its strokes than the same letters in the regular words, in log units."""
+    glyphs = sheet.glyphs
+    # Ink as scanned also shows how dark a thin stroke is; at full contrast it is fair to coloured text.
+    scanned, stretched = (
+        _glyph_sums(sheet, image) for image in (np.hstack([sight.fine for sight in sheet.sights]), sheet.printed)
+    )
+    outline = _glyph_sums(sheet, cv2.morphologyEx(sheet.printed, cv2.MORPH_GRADIENT, _CROSS))
+    widths = np.log(scanned**0.6 * stretched**0.4 / outline * sheet.steps[glyphs.owner])
+    telling = glyphs.alphanumeric + 1e-3
+    reference = telling * regular[glyphs.owner]
+    widths -= np.average(widths, weights=reference)
+    letter = np.unique(list(glyphs.text), return_inverse=True)[1]
+    widths -= (np.bincount(letter, widths * reference) / (np.bincount(letter, reference) + 1))[letter]
+    return (glyphs.total(widths * telling) / glyphs.total(telling)).clip(-0.6, 0.6)
+
+
+def judged_weight(sheet: Sheet) -> Appearance:
+    words = sheet.appearance
     logits = words.flags[:, FLAG["bold"]]
     # The lighter half of the page, since a catalogue may have as much bold as regular.
     lighter = logits <= weighted_median(logits, words.letters) + 1
-    body, letters = weighted_median(logits[lighter], words.letters[lighter]), words.letters.sum()
-    # Ink spreads by the same amount at any size, which makes small type look heavy.
-    smaller = np.log(weighted_median(words.em, words.letters) / words.em).clip(-0.3, 0.3)
-    boundary = np.clip(FOLLOW * (body - CLEAN_BODY), -1, MOST) + SIZE_WEIGHT * smaller
-    return words.with_flag("bold", logits - boundary * letters / (letters + 60))
+    body = weighted_median(logits[lighter], words.letters[lighter])
+    regular = logits < max(body + 3.5, -3)
+    size = np.log(words.em / weighted_median(words.em[regular], words.letters[regular])).clip(-0.7, 0.7)
+    relative = NETWORK * logits + STROKE * _stroke_excess(sheet, regular) + SIZE * size + BIAS
+    letters = words.letters[regular].sum()
+    trust = letters / (letters + 30) * sigmoid(np.array(2 * (BOLD_PAGE - body)))
+    return words.with_flag("bold", logits + trust * (relative - logits))
