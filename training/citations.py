@@ -4,45 +4,36 @@ from __future__ import annotations
 
 import random
 from collections import defaultdict
+from collections.abc import Collection
 
 from docanalysis.document import Field, Name
 from docanalysis.references.names import split_names
 
 Piece = tuple[str | None, str]  # label, text
-PLACES = [
-    "Paris",
-    "Berlin",
-    "München",
-    "Wien",
-    "Madrid",
-    "Barcelona",
-    "Roma",
-    "Milano",
-    "Torino",
-    "Bologna",
-    "Lisboa",
-    "Coimbra",
-    "Lyon",
-    "Leipzig",
-    "Tübingen",
-    "Napoli",
-    "Genève",
-]
-PUBLISHERS = [
-    "Gallimard",
-    "Éditions du Seuil",
-    "Suhrkamp",
-    "C.H. Beck",
-    "Mohr Siebeck",
-    "Il Mulino",
-    "Einaudi",
-    "Laterza",
-    "Alianza",
-    "Cátedra",
-    "Almedina",
-    "Saraiva",
-    "Armand Colin",
-]
+PLACES = """
+    Paris Berlin München Wien Madrid Barcelona Roma Milano Torino Bologna Lisboa Coimbra Lyon Leipzig Tübingen Napoli
+    Genève Bruxelles Padova Firenze Stuttgart Baden-Baden Warszawa Kraków México Porto Leiden Oxford Cambridge
+""".split()
+PUBLISHERS = (
+    "Gallimard; Éditions du Seuil; Suhrkamp; C.H. Beck; Mohr Siebeck; Il Mulino; Einaudi; Laterza; Alianza; Cátedra; "
+    "Almedina; Saraiva; Armand Colin; Giuffrè; Nomos; De Gruyter; Flammarion; Carocci; Brill; Routledge; Springer"
+).split("; ")
+EDITIONS = ["2nd ed", "3rd ed", "4th edn", "2nd edition", "Second Edition", "2. Aufl", "5. Auflage", "2e éd", "2. ed"]
+DEGREES = ["PhD thesis", "Ph.D. dissertation", "Master’s thesis", "Technical Report", "Diss", "Thèse de doctorat"]
+SERIES = ["Lecture Notes in Computer Science", "Lecture Notes in Mathematics", "LNCS", "Graduate Texts in Mathematics"]
+AFTERWORDS = ["in press", "to appear", "submitted", "in German", "in Russian", "in Chinese", "à paraître", "preprint"]
+MONTHS = "January February March April May June July August September October November December".split()
+
+
+def _is_book(label: str, labels: Collection[str]) -> bool:
+    if label == "container-title":
+        return "editor" in labels or "publisher" in labels or "volume" not in labels
+    return label == "title" and "container-title" not in labels
+
+
+def _outline(text: str) -> float:
+    """Near for values that are written alike."""
+    return text.count(".") / (text.count(" ") + 1)
 
 
 class Pool:
@@ -50,10 +41,9 @@ class Pool:
         self.values: dict[str, list[str]] = defaultdict(list)
         for row in rows:
             texts = {field["label"]: row["text"][field["start"] : field["end"]] for field in row["fields"]}
-            in_book = "editor" in texts or "publisher" in texts or "volume" not in texts
             for label, text in texts.items():
-                bookish = label == "container-title" and in_book or label == "title" and "container-title" not in texts
-                self.values["book" if bookish else label].append(text)
+                self.values["book" if _is_book(label, texts.keys()) else label].append(text)
+        self.journals = [text for text in self.values["container-title"] if "." in text]
         self.names = [
             name for text in self.values["author"] for name in split_names(text) if name.family and name.given
         ]
@@ -63,6 +53,19 @@ class Pool:
 
     def draw(self, label: str) -> str:
         return random.choice(self.values[label])
+
+    def refilled(self, row: dict) -> list[Piece]:
+        """A real reference's punctuation around the fields of others."""
+        pieces, end = [], 0
+        labels = {field["label"] for field in row["fields"]}
+        for field in row["fields"]:
+            label, text = field["label"], row["text"][field["start"] : field["end"]]
+            if label not in ("note", "issued", "citation-number") and random.random() < 0.6:
+                others = [self.draw("book" if _is_book(label, labels) else label) for _ in range(4)]
+                text = min(others, key=lambda other: abs(_outline(other) - _outline(text)))
+            pieces += [(None, row["text"][end : field["start"]]), (label, text)]
+            end = field["end"]
+        return [*pieces, (None, row["text"][end:])]
 
     def people(self, most: int) -> list[Name]:
         return [
@@ -110,8 +113,11 @@ class CitationStyle:
         return last.join(filter(None, (between.join(names[:-1]), names[-1])))
 
     def _fill(self, template: str, values: dict[str, str]) -> list[Piece]:
-        """A template's fields stand between bars."""
-        return [(part, values[part]) if index % 2 else (None, part) for index, part in enumerate(template.split("|"))]
+        """A template's fields stand between bars. A second word tells fields with one label apart."""
+        return [
+            (part.split()[0], values[part]) if index % 2 else (None, part)
+            for index, part in enumerate(template.split("|"))
+        ]
 
     def entry(self, number: int) -> list[Piece]:
         pool, pick = self.pool, self.pick
@@ -131,10 +137,17 @@ class CitationStyle:
             "publisher-place": pool.draw("publisher-place"),
             "DOI": pool.draw("DOI"),
             "URL": pool.draw("URL") if kind == "web" else "https://doi.org/" + pool.draw("DOI"),
-            "note": random.choice(
-                ["PhD thesis", "Ph.D. dissertation", "Master’s thesis", "Technical Report", "Diss", "Thèse de doctorat"]
-            ),
+            "note": random.choice(DEGREES),
+            "note edition": random.choice(EDITIONS),
+            "note series": random.choice(SERIES),
+            "note last": random.choice([*AFTERWORDS, f"arXiv:{random.uniform(1000, 2400):.5f}", pool.draw("note")]),
+            "note seen": f"{pick('accessed', 'Accessed:', 'Accessed on', 'last accessed')} {random.randint(1, 28)} "
+            f"{random.choice(MONTHS)} {random.randint(2000, 2026)}",
         }
+        if kind == "article" and random.random() < 0.15:
+            values["page"] = random.choice([str(start), f"{start * 37:06}", f"e{start * 11}", f"S{start}–S{start + 5}"])
+        if kind == "article" and pick("short", "long", "longer") == "short":
+            values["container-title"] = random.choice(pool.journals) + random.choice(["", ".", ".", ".", ". B"])
         stop = pick(". ", ". ", ". ", ", ")
         early = pick(
             " (|issued|). ",
@@ -144,6 +157,8 @@ class CitationStyle:
             " (|issued|): ",
             " (|issued|), ",
             ", |issued|, ",
+            " |issued| ",
+            " |issued|. ",
             *[""] * 7,
         )
         year = "" if early else ", |issued|"
@@ -156,17 +171,26 @@ class CitationStyle:
             if kind == "book"
             else quotes[0] + "|title|" + (stop[0] + quotes[1] + " " if inside else quotes[1] + stop)
         )
+        if kind == "article" and pick("untitled", "a", "b", "c", "d", "e", "f") == "untitled":
+            title = ""
+        if kind == "book" and random.random() < 0.2:
+            title = "|title|" + pick(
+                ", |note edition|. ", ". |note edition|. ", " (|note edition|.). ", ", |note edition|., "
+            )
+        if kind == "paper" and random.random() < 0.2:
+            values["container-title"] += random.choice([" (ACL)", " (CHI ’18)", " 2019", " (ICML-04)"])
         imprint = pick(
             "|publisher-place|: |publisher|",
             "|publisher-place|: |publisher|",
             "|publisher|, |publisher-place|",
             "|publisher-place|, |publisher|",
             "|publisher|",
+            "|publisher-place|",
         )
         imprint = (
             f"({imprint}{year})"
             if not early and pick("(", "a", "b", "c", "d") == "("
-            else imprint + year.replace(",", pick(",", ",", ",", ";"))
+            else imprint + year.replace(",", pick(",", ",", ",", ";", ""))
         )
         pages = pick(
             ", pp. |page|",
@@ -179,6 +203,9 @@ class CitationStyle:
             ". p. |page|",
         )
         within = pick("In ", "In ", "In: ", "in ", "in: ")
+        series = pick(
+            ", volume |volume| of |note series|", ". |note series|, vol. |volume|", ", |note series| |volume|"
+        )
         if kind == "article":
             issue = random.random() < 0.55
             forms = [
@@ -188,7 +215,7 @@ class CitationStyle:
                 (", Vol. |volume|", ", No. |issue|"), (" |volume|", "/|issue|"), (". |volume|", "(|issue|)"),
             ]  # fmt: skip
             where = "".join(pick(*forms)[: 1 + issue])
-            spot = pick(", |page|", ":|page|", ": |page|", pages)
+            spot = pick(", |page|", ", |page|", ":|page|", ": |page|", " |page|", pages)
             dated = pick(
                 where + spot + ", |issued|",
                 where + " (|issued|)" + spot,
@@ -222,19 +249,37 @@ class CitationStyle:
             body = (
                 within
                 + "|container-title|"
-                + random.choice([pages + year, pages + year, year + pages, year, pages + stop + imprint])
+                + random.choice(
+                    [
+                        pages + year,
+                        pages + year,
+                        year + pages,
+                        year,
+                        pages + stop + imprint,
+                        series + pages + stop + imprint,
+                    ]
+                )
             )
         else:
             body = {
                 "book": imprint,
                 "thesis": "|note|, |publisher|" + year,
-                "web": pick("", "URL ", "Available at: ", "Retrieved from ") + "|URL|" + year,
+                "web": pick("", "URL ", "Available at: ", "Retrieved from ")
+                + "|URL|"
+                + (year or pick(" (|note seen|)", ". |note seen|", " [|note seen|]", "")),
             }[kind]
         link = (
             pick(". doi:|DOI|", ". DOI: |DOI|", ". |URL|", ", doi: |DOI|.")
             if kind != "web" and random.random() < pick(0, 0, 0.5)
             else "."
         )
+        if random.random() < 0.05:
+            link = pick(" (|note last|)", ", |note last|", ". |note last|") + link
+        who = "|author|"
+        if kind == "book" and random.random() < 0.15:
+            who = "|editor|" + pick(" (ed.)", " (Eds.)", ", eds", ", editors", " (Hrsg.)", " (a cura di)", " (dir.)")
+        if random.random() < 0.02:
+            who = random.choice(["Vgl. ", "Cf. ", "See ", "Cfr. ", "See also "]) + who
         label = pick(
             "",
             "",
@@ -245,7 +290,7 @@ class CitationStyle:
             "|citation-number| ",
             "(|citation-number|) ",
         )
-        return self._fill(label + "|author|" + (early or pick(stop, stop, stop, ": ")) + title + body + link, values)
+        return self._fill(label + who + (early or pick(stop, stop, stop, ": ")) + title + body + link, values)
 
 
 def joined(pieces: list[Piece]) -> tuple[str, list[Field]]:

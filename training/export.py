@@ -9,55 +9,17 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, helper
 from onnxruntime import quantization
-from torch import Tensor, nn
 
 from docanalysis.ocr.network import SHIPPED
 from docanalysis.ocr.strip import HEIGHT
 from training import weights
 from training.alphabet import ALPHABET
 from training.compose import Compositor
+from training.graph import INT8, Graph, declare
 from training.model import MEMORY, LineNetwork
 from training.samples import synthetic
-
-declare = helper.make_tensor_value_info
-# Seven-bit weights: processors without VNNI overflow on eight.
-INT8 = {"per_channel": True, "reduce_range": True, "weight_type": quantization.QuantType.QInt8}
-
-
-class Graph:
-    """Built node by node: PyTorch's exporters can't pass line lengths to the LSTM."""
-
-    def __init__(self) -> None:
-        self.nodes: list[onnx.NodeProto] = []
-        self.constants: list[TensorProto] = []
-
-    def add(self, operator: str, *inputs: str | np.ndarray | Tensor, output: str = "", **attributes: object) -> str:
-        names = []
-        for value in inputs:
-            if not isinstance(value, str):
-                array = value.detach().numpy() if isinstance(value, Tensor) else value
-                self.constants.append(numpy_helper.from_array(array, value := f"constant{len(self.constants)}"))
-            names.append(value)
-        name = f"{operator}{len(self.nodes)}"
-        self.nodes.append(helper.make_node(operator, names, [output or name], name, **attributes))
-        return output or name
-
-    def model(self, inputs: list[onnx.ValueInfoProto], outputs: list[onnx.ValueInfoProto]) -> onnx.ModelProto:
-        body = helper.make_graph(self.nodes, "network", inputs, outputs, self.constants)
-        return helper.make_model(body, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
-
-    def convolution(self, source: str, block: nn.Sequential) -> str:
-        fused = nn.utils.fuse_conv_bn_eval(block[0], block[1])
-        options = {"strides": fused.stride, "pads": fused.padding * 2, "dilations": fused.dilation}
-        return self.add("Relu", self.add("Conv", source, fused.weight, fused.bias, **options))
-
-
-def _gates(memory: nn.LSTM, name: str) -> np.ndarray:
-    """Both directions' parameters, with the gates in ONNX's order."""
-    both = [getattr(memory, f"{name}_l0{suffix}").detach().numpy() for suffix in ("", "_reverse")]
-    return np.stack([np.concatenate([np.split(array, 4)[gate] for gate in (0, 3, 1, 2)]) for array in both])
 
 
 def to_onnx(network: LineNetwork) -> onnx.ModelProto:
@@ -67,13 +29,7 @@ def to_onnx(network: LineNetwork) -> onnx.ModelProto:
     for block in network.trunk.blocks:
         features = graph.add("Add", features, graph.convolution(features, block))
     features = graph.add("Squeeze", graph.add("Transpose", features, perm=(2, 3, 0, 1)), np.array([0]))
-    inputs, hidden, *biases = (
-        _gates(network.memory, name) for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-    )
-    memory = graph.add(
-        "LSTM", features, inputs, hidden, np.hstack(biases), "lengths", direction="bidirectional", hidden_size=MEMORY
-    )
-    memory = graph.add("Reshape", graph.add("Transpose", memory, perm=(0, 2, 1, 3)), np.array([0, 0, -1]))
+    memory = graph.memory(features, network.memory, "lengths")
     # Each part has its own product, because the two differ too much in range to share an 8-bit scale.
     for name, weight, bias in (
         ("logits", network.character_weights(), network.characters.bias),

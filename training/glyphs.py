@@ -20,7 +20,7 @@ from docanalysis.fonts.descriptors import ENCODER, SHAPE_SIZE, SIDE, GlyphCutter
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE
 from training.compose import CANVAS_BASELINE, Compositor, Setter, Shaper, Style
-from training.export import INT8, Graph, declare
+from training.graph import INT8, Graph, declare
 from training.muon import Muon
 from training.samples import printed_and_scanned, with_neighbours
 

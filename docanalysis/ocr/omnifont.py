@@ -45,7 +45,9 @@ class OmniFontReader:
         self._alike = {network.classes[one]: [network.classes[c] for c in group] for group in ALIKE for one in group}
 
     def read(self, sights: list[Sight]) -> list[list[Token]]:
-        stretches = [self._stretches(on_pitch(sight)) if self._holds_text(sight) else [] for sight in sights]
+        stretches = [
+            self._stretches(on_pitch(sight, self._alphabet)) if self._holds_text(sight) else [] for sight in sights
+        ]
         flat = [stretch for own in stretches for stretch in own]
         lexicon = Lexicon(stretch.readings[0].text for stretch in flat if len(stretch.readings) == 1)
         split = [stretch for stretch in flat if any(" " in reading.text for reading in stretch.readings)]

@@ -1,4 +1,4 @@
-"""In typewriter type a space is an empty cell. A narrow letter only looks as if it had one beside it."""
+"""In typewriter type a space is an empty cell. A bracket or a comma only looks as if it had one beside it."""
 
 from __future__ import annotations
 
@@ -9,10 +9,10 @@ import numpy as np
 from docanalysis.ocr.network import Columns
 from docanalysis.ocr.sight import Sight
 
-ADJACENT = 1.45  # cells between the centres of two characters that leave no room for a space
+ADJACENT = 1.35  # cells between the centres of two characters that leave no room for a space
 
 
-def on_pitch(sight: Sight) -> Sight:
+def on_pitch(sight: Sight, alphabet: str) -> Sight:
     """The sight without the spaces that its fixed pitch rules out."""
     spikes = sight.spikes
     if len(spikes) < 8 or sight.share("mono") < 0.8:
@@ -22,7 +22,8 @@ def on_pitch(sight: Sight) -> Sight:
     if near.std() > 0.25 * near.mean():
         return sight
     after = np.searchsorted(spikes, np.arange(len(sight.best)))
-    crowded = np.r_[False, steps < ADJACENT * near.mean(), False][after]
+    narrow = np.array([not alphabet[index].isalnum() for index in sight.best[spikes]])
+    crowded = np.r_[False, (steps < ADJACENT * near.mean()) & (narrow[1:] | narrow[:-1]), False][after]
     characters = sight.columns.characters.copy()
     characters[crowded, 0] += 0.98 * characters[crowded, 1]
     characters[crowded, 1] *= 0.02

@@ -61,7 +61,7 @@ def _fields(text: str, styles: str, convention: dict[str, str]) -> list[Field]:
 
 
 def _reference(text: str, fields: list[Field], previous: Reference | None) -> Reference:
-    if len({field.label for field in fields} - {"citation-number"}) < 2:
+    if len({field.label for field in fields} - {"citation-number"}) < 2 or max(field.p for field in fields) < 0.6:
         return Reference(text)
     reference = Reference(text, fields)
     for field in fields:

@@ -15,6 +15,7 @@ _PATTERNS = {
     "doi": re.compile(r"\b10\.\d{4,5}/\S*[^\s.,;>)\]]"),
     "range": re.compile(r"\b[A-Za-z]?\d+ ?[-–—]+ ?[A-Za-z]?\d+"),
     "quoted": re.compile(r"(?<=[\"“«„‘])(?<!\w.)[^\"”»“]{6,}?(?=[\"”»“]|’(?!\w))|(?<=\s')[^']{6,}(?='\W)"),
+    "numbers": re.compile(r"(?<![\w-])\d+(?: \d+)+(?=\W*$)"),
     "bracketed": re.compile(r"(?<=[(\[])[^()\[\]]+(?=[)\]])"),
     "place:": re.compile(
         r"(?<=[.,(] |.\()(?:[A-Z][\w.-]+,? ?){1,3}(?=: ?[A-Z][^.:]{2,45}[.,;)] ?(?:\(?[12]\d{3}|pp?\b|\d|$))"
@@ -47,7 +48,9 @@ _CLASSES = {
     "tokyo usa uk ny nj ma ca dc germany france italy spain england canada japan china hamburg köln göttingen "
     "baltimore",
     "note": "thesis dissertation phd diss report tech technical preprint arxiv edition edn aufl auflage translated "
-    "retrieved accessed available isbn issn unpublished manuscript submitted forthcoming thèse tesis tesi tese series",
+    "pmid pmcid suppl retrieved accessed available "
+    "isbn issn unpublished manuscript submitted forthcoming thèse tesis tesi tese series",
+    "see": "vgl cf cfr see voir véase",
     "and": "and et und y e &",
     "particle": "de van von der den du la le da di del della dos",
 }
@@ -112,27 +115,11 @@ def features(
     `convention` says which label the entry's list tends to set in each style.
     """
     words, shapes, kinds, owns = zip(*(_describe(text[start:end]) for start, end in spans), strict=True)
-    w, s = (
-        ("^", "^", *words, "$", "$"),
-        ("^", "^", *(kind or shape for kind, shape in zip(kinds, shapes, strict=True)), "$", "$", "$"),
-    )
-    last = {kind: index for index, kind in enumerate(s[2:])}
-    whole = f"all={'in' in last},{'editor' in last},{'publisher' in last or 'place' in last}"
     around = _segments(words, shapes, kinds)
-    rows, passed, previous_end = [], "", 0
-    for i, ((start, end), segment) in enumerate(zip(spans, around, strict=True)):
-        here = s[i + 2] + ("_" if start > previous_end else "")
-        rows.append(
-            [
-                *owns[i], *segment, whole, "-w=" + w[i + 1], "+w=" + w[i + 3], "--w=" + w[i], "++w=" + w[i + 4],
-                f"-s={s[i + 1]}|{here}", f"+s={here}|{s[i + 3]}", f"--s={s[i]}|{s[i + 1]}|{here}",
-                f"++s={here}|{s[i + 3]}|{s[i + 4]}", f"+++s={s[i + 3]}|{s[i + 4]}|{s[i + 5]}",
-                f"at={8 * i // len(spans)}", f"passed={passed}{last.get('editor', 0) > i}{last.get('year', 0) > i}",
-            ]
-        )  # fmt: skip
-        if s[i + 2] in ("year", "editor") or (s[i + 2] == "in" and w[i + 1] in '.,"'):
-            passed = s[i + 2]
-        previous_end = end
+    rows = [
+        [*own, *segment, f"at={8 * i // len(spans)}", "spaced" if text[start - 1 : start].isspace() else "joined"]
+        for i, (own, segment, (start, _)) in enumerate(zip(owns, around, spans, strict=True))
+    ]
     for i, (word, segments) in enumerate(zip(words, zip(around, around[1:], strict=False), strict=False)):
         if not word.isalnum() and segments[0] is not segments[1]:
             rows[i] += [f"{word}>{about}" for about in segments[1]]
