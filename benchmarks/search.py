@@ -17,14 +17,26 @@ from PIL import Image, ImageDraw, ImageFont
 from benchmarks import snippets
 from docanalysis import DocanalysisError, identify_font
 from docanalysis.fonts.faces import Face
-from docanalysis.fonts.library import Library, StoredFace
+from docanalysis.fonts.library import Library, StoredFace, rasters_of
 from docanalysis.fonts.search import by_snippets
 from docanalysis.fonts.search.index import SearchIndex, shipped_basis, shipped_index
 from docanalysis.fonts.search.query import Query
-from training.index import distinct_faces
 
 TOTAL = 9809  # as in the thesis
 CHANGES = [(0.82, 0), (1.2, 0), (1, 0.2)]  # width and slant of the copies
+
+
+def indexed_faces(folder):
+    """The listing, rasters and file of each face in the shipped index."""
+    if not (saved := folder / "indexed.pickle").exists():
+        faces = []
+        for listing in shipped_index().listings:
+            path = (folder / listing.source if (folder / listing.source).is_dir() else Path("/")) / listing.file
+            faces.append(
+                (listing, rasters_of(next(one for one in Face.all_in(path) if one.name == listing.face)), path)
+            )
+        saved.write_bytes(pickle.dumps(faces))
+    return pickle.loads(saved.read_bytes())
 
 
 def changed(ink, width, slant):
@@ -117,7 +129,7 @@ if __name__ == "__main__":
     parser.add_argument("--parts", nargs="+", default=["distinct", "filled", "thesis", "speed"])
     arguments = parser.parse_args()
     cv2.setNumThreads(1)
-    faces = distinct_faces(arguments.folder)
+    faces = indexed_faces(arguments.folder)
     if "distinct" in arguments.parts:
         measure(
             f"{len(faces)} distinct",

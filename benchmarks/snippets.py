@@ -1,6 +1,7 @@
 """Lidke's (2010) experiments on a sample of faces: samplers, distances, the discarded methods, the serif vote."""
 
 import random
+import re
 import string
 
 import cv2
@@ -13,6 +14,16 @@ from docanalysis.fonts.search.snippets import DISTANCES, histogram, of_fitting_w
 from training.supply import supplied_faces
 
 FACES, QUERIES, WORDS = 300, 150, 1500
+# Model-labelled, from what the designs are known to be. None is a clone of a face that was trained on.
+SERIF = (
+    "Aboriginal Serif, Alfios, Almendra, Anaktoria, Arapey, Asea, Averia Serif, Berenika, Eczar, ElstobD, "
+    "Forum, Galatia, IPAPMincho, NanumMyeongjo, Oldania, Prociono, Suranna, UnBatang, Yrsa"
+)
+SANS = (
+    "AlegreyaSans, Allerta, Andika, Asap, Atkinson, Cabin, Cantarell, Clear Sans, Comfortaa, Dosis, Gudea, Iwona, "
+    "Junction, Jura, Karla, Lexend, Magra, Manrope, Mint Spirit, Mukta, NanumGothic, Oxygen, Play, Quicksand, Sora, "
+    "Switzera, Tuffy, Ubuntu, Yanone"
+)
 
 
 def top_five(distances):
@@ -69,22 +80,13 @@ def nmf_votes(alphabets, queries, parts=12):
 
 
 def serif_or_sans(faces, draw):
-    """On text faces of families that neither the k-NN nor the line network has seen; labels come from the names."""
-    seen = {item.face.family.split()[0].lower() for item in supplied_faces()}
-
-    def label(listing):
-        name = listing.face.lower()
-        sans = any(word in name for word in ("sans", "grotesk"))
-        return (
-            None
-            if name.split()[0] in seen or "mono" in name or sans == any(word in name for word in ("serif", "antiqua"))
-            else not sans
-        )
-
-    families = {face[0].face.split()[0]: [] for face in faces}
-    for face in faces:
-        families[face[0].face.split()[0]] += [face] * (label(face[0]) is not None)
-    tested = [random.choice(own) for own in families.values() if own for _ in range(4)]
+    """On text families that neither the k-NN nor the line network has seen."""
+    tested = [
+        (face, serif)
+        for serif, families in ((True, SERIF), (False, SANS))
+        for family in families.split(", ")
+        for face in random.choices([face for face in faces if re.match(rf"{family}\b", face[0].face)], k=8)
+    ]
     trained = [
         (
             take_snippets([item.face.draw(c).ink for c in random.sample(string.ascii_lowercase, 4)], points=8).patches,
@@ -97,8 +99,8 @@ def serif_or_sans(faces, draw):
         np.concatenate([[flag] * len(patches) for patches, flag in trained]),
     )
     by_patch, by_word, by_network = [], [], []
-    for face in tested:
-        image, truth = draw(face, 9), label(face[0])
+    for face, truth in tested:
+        image = draw(face, 9)
         votes = serif_votes(take_snippets(glyphs_of(image), points=30).patches, known, serif)
         by_patch += ((votes > 0.5) == truth).tolist()
         by_word.append((votes.mean() > serif.mean()) == truth)

@@ -10,7 +10,10 @@ from pathlib import Path
 from docanalysis.errors import InputError
 from docanalysis.fonts.faces import SUFFIXES, Face
 
-NAMED = ["texlive-fonts-extra", "texlive-fonts-recommended", "cm-super", "cm-super-minimal", "xfonts-scalable"]
+# cm-super has to be installed: its files are empty until then.
+NAMED = (
+    "texlive-fonts-extra texlive-fonts-recommended cm-super cm-super-minimal xfonts-scalable fonts-noto-extra".split()
+)
 LARGEST = 25_000_000  # bytes; larger packages that aren't installed are for Chinese, Japanese and Korean, or emoji
 
 

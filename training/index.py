@@ -25,6 +25,7 @@ from training.supply import supplied_faces
 
 SAME = 0.05  # relative difference of the small letters below which two faces are one
 VISUAL_WORDS = 3072
+DRIFTS = 10
 Rasters = dict[str, np.ndarray]
 
 
@@ -62,16 +63,16 @@ def distinct_faces(folder: Path) -> list[tuple[Listing, Rasters, Path]]:
     return faces
 
 
-def _printed(glyph: np.ndarray, worn: bool) -> np.ndarray:
-    """A glyph drawn at another size and place, or scanned."""
+def _printed(glyph: np.ndarray, worn: bool, press: random.Random) -> np.ndarray:
+    """A glyph drawn at another size and place, or scanned. `press` draws what the letters of one word share."""
     ink = np.pad(glyph, 5).astype(np.float32) / 255
-    scale = random.uniform(28, 60) / EM if worn else random.uniform(0.6, 1.8)
-    matrix = cv2.getRotationMatrix2D((0, 0), random.gauss(0, 0.4) * worn, scale)
+    scale = press.uniform(28, 60) / EM if worn else press.uniform(0.6, 1.8)
+    matrix = cv2.getRotationMatrix2D((0, 0), press.gauss(0, 0.4) * worn, scale)
     matrix[:, 2] = random.random(), random.random()
     ink = cv2.warpAffine(ink, matrix, (int(ink.shape[1] * scale) + 1, int(len(ink) * scale) + 1), flags=cv2.INTER_CUBIC)
     if worn:
-        ink = wear.blur(ink, random.uniform(0.4, 1.2)) + wear.noise(ink.shape, 0) * random.uniform(0, 0.06)
-        ink = ink > random.uniform(0.33, 0.6) if random.random() < 0.55 else (ink - 0.1) * 1.25
+        ink = wear.blur(ink, press.uniform(0.4, 1.2)) + wear.noise(ink.shape, 0) * press.uniform(0, 0.06)
+        ink = ink > press.uniform(0.33, 0.6) if press.random() < 0.55 else (ink - 0.1) * 1.25
     return (np.clip(ink, 0, 1) * 255).astype(np.uint8)
 
 
@@ -80,7 +81,8 @@ def _fit_letter(glyphs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.nd
     clean = np.array([normalised(glyph)[0] for glyph in glyphs])
     principal = np.linalg.eigh(np.cov(clean.T))[1][:, -90:]
     errors = [
-        (np.array([normalised(_printed(glyph, worn))[0] for glyph in glyphs]) - clean) @ principal
+        (np.array([normalised(_printed(glyph, worn, random.Random(random.random())))[0] for glyph in glyphs]) - clean)
+        @ principal
         for worn in (False, True)
     ]
     errors = [error[(sizes := (error**2).sum(1)) < np.percentile(sizes, 88)] for error in errors]  # hairlines vanish
@@ -91,12 +93,32 @@ def _fit_letter(glyphs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.nd
     return axes, (clean @ axes).mean(0), np.sqrt([((error @ turn) ** 2).mean(0) + 0.1 for error in errors])
 
 
+def _fit_drift(faces: list[Rasters], axes: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The directions in which wear moves all letters of a word together, and the worn noise that is left."""
+    errors = np.array(
+        [
+            [normalised(_printed(face[c], True, random.Random(seed)))[0] - normalised(face[c])[0] for c in LETTERS]
+            for seed, face in enumerate(faces)
+        ]
+    )
+    errors = np.einsum("flp,lps->fls", errors, axes.astype(np.float32)) / noise
+    sizes = (errors**2).sum((1, 2))
+    errors = errors[sizes < np.percentile(sizes, 85)].clip(-4, 4)  # hairlines vanish
+    amounts, lengths, directions = np.linalg.svd(errors.reshape(len(errors), -1), full_matrices=False)
+    drift = directions[:DRIFTS] * lengths[:DRIFTS, None]
+    rest = errors - (amounts[:, :DRIFTS] @ drift).reshape(errors.shape)
+    drift = drift.reshape(DRIFTS, *noise.shape) * noise / np.sqrt(len(errors))
+    return drift.transpose(1, 0, 2), np.sqrt((rest**2).mean(0)) * noise
+
+
 def fit_basis(faces: list[Rasters]) -> None:
     random.seed(0)
     fitted = [
         _fit_letter([face[letter] for face in random.sample(faces, 1500) if letter in face]) for letter in LETTERS
     ]
     axes, centres, noise = map(np.array, zip(*fitted, strict=True))
+    complete = [face for face in faces if len(face) == len(LETTERS)]
+    drift, noise[:, 1] = _fit_drift(random.sample(complete, 1200), axes, noise[:, 1])
     glyphs = [face[letter] for face in faces for letter in random.sample(string.ascii_letters, 3)]
     features = take_snippets(glyphs, points=10).features(placed=True)
     vocabulary = kmeans(np.random.default_rng(0).permutation(features), VISUAL_WORDS, 8)
@@ -106,6 +128,7 @@ def fit_basis(faces: list[Rasters]) -> None:
             axes=axes,
             centres=centres.astype(np.float32),
             noise=noise.astype(np.float32),
+            drift=drift.astype(np.float32),
             vocabulary=vocabulary.astype(np.float16),
         )
 

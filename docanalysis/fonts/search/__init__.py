@@ -48,12 +48,12 @@ def by_letters(index: SearchIndex, glyphs: Iterable[tuple[str, Pixels, bool]]) -
 
 
 def by_snippets(index: SearchIndex, lines: Sequence[Marks]) -> Floats:
-    glyphs = [marks.image(mark) for marks in lines for mark in range(len(marks))][:MOST_LETTERS]
+    glyphs = [image for marks in lines for image in marks.letter_sized()][:MOST_LETTERS]
     snippets = take_snippets(glyphs, points=80)
     if not len(snippets.weights):
         return np.zeros(len(index.listings))
-    # The root keeps one long stem from outvoting the rarer shapes.
-    shares = np.sqrt(histogram(snippets.features(placed=True), shipped_basis().vocabulary))
+    # The power keeps one long stem from outvoting the rarer shapes.
+    shares = histogram(snippets.features(placed=True), shipped_basis().vocabulary) ** 0.7 * index.rarity
     distances = DISTANCES["kullback-leibler"](shares / shares.sum(), index.histograms)
     return np.where(of_fitting_weight(snippets.weights, index.weights.T), -25 * distances, -np.inf)
 

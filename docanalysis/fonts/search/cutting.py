@@ -70,6 +70,14 @@ class Marks:
         labels = self._labels[top:bottom, left:right]
         return _with_fringe(self._ink[top:bottom, left:right], np.isin(labels, own + 1, kind="table"), labels)
 
+    def letter_sized(self) -> list[Pixels]:
+        """The marks' images, with those of joined writing cut into pieces about a letter wide."""
+        found = []
+        for image in map(self.image, range(len(self))):
+            letters = round(image.shape[1] / min(len(self._ink), 1.3 * len(image)) / 0.62)
+            found += _parted(image, "n" * letters) if image.shape[1] > 1.5 * len(self._ink) else [image]
+        return found
+
     def letters(self, text: str) -> list[tuple[Pixels, bool]]:
         """An image for each character of a text without spaces, and whether it stood free. Empty if they can't fit."""
         found: list[tuple[Pixels, bool]] = []

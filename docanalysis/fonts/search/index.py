@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 
 from docanalysis.arrays import Floats, Pixels
 from docanalysis.data import DATA
+from docanalysis.fonts.search.cutting import Marks
 from docanalysis.fonts.search.letters import LETTERS, Projection, normalised
 from docanalysis.fonts.search.snippets import histogram, take_snippets
 
@@ -33,6 +35,13 @@ class Listing(NamedTuple):
     x_height: float  # ems
 
 
+def _pieces(glyph: Pixels) -> list[Pixels]:
+    """A stencilled or segmented letter in the pieces that a query would be cut into."""
+    if cv2.connectedComponents((glyph > 0.45 * glyph.max()).view(np.uint8))[0] < 3:
+        return [glyph]
+    return Marks(glyph).letter_sized()[:5]
+
+
 @dataclass(frozen=True)
 class Basis:
     """What is fitted once to Debian's faces, and then serves any others."""
@@ -43,7 +52,7 @@ class Basis:
     def record(self, glyphs: Mapping[str, Pixels]) -> dict[str, Floats]:
         """A face's part of an index, from its rasters of LETTERS."""
         shapes = [normalised(glyphs.get(letter, np.zeros((1, 1), np.uint8))) for letter in LETTERS]
-        snippets = take_snippets(glyph for letter, glyph in glyphs.items() if letter.isalpha())
+        snippets = take_snippets(piece for letter in glyphs if letter.isalpha() for piece in _pieces(glyphs[letter]))
         counts = histogram(snippets.features(placed=True), self.vocabulary) * HISTOGRAM_STEP
         return {
             "models": np.array([self.projection.describe(index, patch) for index, (patch, _) in enumerate(shapes)])
@@ -59,7 +68,7 @@ class Basis:
 def shipped_basis() -> Basis:
     with np.load(BASIS) as file:
         return Basis(
-            Projection(file["axes"].astype(np.float32), file["centres"], file["noise"]),
+            Projection(file["axes"].astype(np.float32), file["centres"], file["noise"], file["drift"]),
             file["vocabulary"].astype(np.float32),
         )
 
@@ -86,6 +95,11 @@ class SearchIndex:
     @cached_property
     def histograms(self) -> Floats:
         return self.counts / self.counts.sum(0, dtype=np.float32).clip(1)
+
+    @cached_property
+    def rarity(self) -> Floats:
+        """A weight for each visual word."""
+        return (self.histograms.mean(1) + 1e-5) ** -0.3
 
     def arrays(self) -> dict[str, Any]:
         return {"listings": np.frombuffer(json.dumps(self.listings).encode(), np.uint8)} | {

@@ -46,6 +46,7 @@ class Projection:
     axes: Floats  # patch x SIZE
     centres: Floats
     noise: Floats  # clean and worn prints' standard deviations along the axes: LETTERS x 2 x SIZE
+    drift: Floats  # how wear moves a word's letters together, in standard deviations: LETTERS x directions x SIZE
 
     def describe(self, letter: int, patches: Floats) -> Floats:
         return (patches @ self.axes[letter].astype(np.float32) - self.centres[letter]).clip(-127, 127)
@@ -58,26 +59,30 @@ class Projection:
         `models` is LETTERS x faces x SIZE and `heights` LETTERS x faces. A glyph is (letter, image, whether it stood
         free).
         """
-        totals, worn, sizes, weights = np.zeros((2, models.shape[1]), np.float32), [], [], []
-        for letter, image, free in glyphs:
-            patch, height = normalised(image)
-            if math.isnan(height):
-                continue
+        shapes = [(letter, *normalised(image), 1.0 if free else 0.3) for letter, image, free in glyphs]
+        if not (shapes := [shape for shape in shapes if not math.isnan(shape[2])]):
+            return np.zeros(models.shape[1]), math.inf
+        letters, patches, own_heights, weights = map(np.array, zip(*shapes, strict=True))
+        weights = weights.astype(np.float32)
+        squares = np.zeros((2, len(letters), models.shape[1]), np.float32)  # clean and worn
+        pulls = self.drift[letters] / self.noise[letters, 1:] ** 2
+        along = np.zeros((*pulls.shape[:2], models.shape[1]), np.float32)
+        for row, (letter, patch) in enumerate(zip(letters, patches, strict=True)):
             offsets = models[letter] - self.describe(letter, patch).astype(np.float32)
-            squares = (self.noise[letter] ** -2.0) @ np.square(offsets, out=offsets).T
-            weights.append(1.0 if free else 0.3)
-            totals += weights[-1] * (
-                (TAIL + SIZE) / 2 * np.log1p(squares / TAIL) + np.log(self.noise[letter]).sum(1, keepdims=True)
-            )
-            worn.append(squares[1] / SIZE)
-            sizes.append(height - heights[letter].astype(np.float32))
-        if not weights:
-            return totals[0], math.inf
+            along[row] = pulls[row] @ offsets.T
+            squares[:, row] = (self.noise[letter] ** -2.0) @ np.square(offsets, out=offsets).T
+        # Ink that has spread makes every letter heavier, which must count against a face only once.
+        overlaps = pulls @ self.drift[letters].transpose(0, 2, 1)
+        stiffness = np.tensordot(weights, overlaps, 1) + np.eye(pulls.shape[1], dtype=np.float32)
+        amounts = np.linalg.inv(stiffness) @ np.tensordot(weights, along, 1)
+        squares[1] += np.einsum("ldf,df->lf", overlaps @ amounts - 2 * along, amounts)
+        totals = weights @ ((TAIL + SIZE) / 2 * np.log1p(squares.clip(0) / TAIL))
+        totals += (weights @ np.log(self.noise[letters]).sum(2))[:, None]
+        totals[1] += ((amounts**2).sum(0) + np.linalg.slogdet(stiffness)[1]) / 2
+        sizes = own_heights[:, None].astype(np.float32) - heights[letters]
         # The letters' heights agree with the face's, up to the size of the type.
         deviations = np.nan_to_num(sizes, nan=9.0)
         deviations -= np.average(deviations, 0, weights)
-        totals += [
-            2.5 * (np.array(weights, np.float32) @ np.log1p((deviations / spread) ** 2 / 4)) for spread in (0.006, 0.02)
-        ]
+        totals += [2.5 * (weights @ np.log1p((deviations / spread) ** 2 / 4)) for spread in (0.006, 0.02)]
         best = totals[totals.min(1).argmin()]
-        return best, float(np.percentile([one[best.argmin()] for one in worn], 65))
+        return best, float(np.percentile(squares[1, :, best.argmin()], 65)) / SIZE
