@@ -17,24 +17,10 @@ from docanalysis.annotation import annotate
 from docanalysis.structure import with_structure
 
 # The designs of which the catalogue has the very shapes, and those of which it has a look-alike at best.
-CATALOGUED = {
-    "Times",
-    "Courier",
-    "Palatino",
-    "Charter",
-    "Libertine",
-    "Biolinum",
-    "Open Sans",
-    "Merriweather",
-    "Fira Sans",
-}
-CATALOGUED |= {
-    "Inconsolata",
-    "DejaVu Sans Mono",
-    "Computer Modern",
-    "Computer Modern Sans",
-    "Computer Modern Typewriter",
-}
+CATALOGUED = (
+    "Times, Courier, Palatino, Charter, Libertine, Biolinum, Open Sans, Merriweather, Fira Sans, Inconsolata, "
+    "DejaVu Sans Mono, Computer Modern, Computer Modern Sans, Computer Modern Typewriter"
+).split(", ")
 UNSURE = {"Helvetica", None}  # Helvetica and Helvetica Neue share a label, and only one has a clone
 
 
@@ -50,14 +36,17 @@ def correction_and_matches(folder):
         started = time.process_time()
         (page,) = analyzer.analyze(image).pages
         total += time.process_time() - started
-        for true, found in zip(
-            truth["words"], match(truth["words"], [{"box": word.box, "word": word} for word in page.words]), strict=True
-        ):
+        page_words = page.words
+        boxes = [{"box": word.box, "index": index} for index, word in enumerate(page_words)]
+        for true, found in zip(truth["words"], match(truth["words"], boxes), strict=True):
             if found:
-                word, case = found["word"], str.lower if true.get("smallcaps") else str
+                word, case = page_words[found["index"]], str.lower if true.get("smallcaps") else str
                 readings = [case(normalise(one.text)) for one in (word, *word.alternatives[:5])]
                 wanted = case(normalise(true["text"]))
-                words.append((word.p, readings[0] != wanted, wanted in readings[1:]))
+                before = page_words[found["index"] - 1].alternatives[:5]
+                joined = [case(normalise(one.text)) for one in before if one.words > 1]
+                respaced = wanted in " ".join(readings[1:] + joined).split()
+                words.append((word.p, readings[0] != wanted, wanted in readings[1:], respaced))
                 flags[true.get("family") in CATALOGUED, word.font.match == "exact"] += true.get("family") not in UNSURE
         for word in page.words[::40]:
             started = time.perf_counter()
@@ -66,9 +55,10 @@ def correction_and_matches(folder):
         started = time.process_time()
         list(with_structure([page]))
         structuring += time.process_time() - started
-    p, wrong, offered = np.array(words).T
+    p, wrong, whole, offered = np.array(words).T
     print(
         f"misread words: {wrong.sum():.0f} of {len(p)}; truth among five alternatives: {offered[wrong > 0].mean():.1%}"
+        f" ({whole[wrong > 0].mean():.1%} without those that move a space)"
     )
     print(
         f"errors among the 3% least confident words: "

@@ -57,10 +57,10 @@ def catalogue_fits(sheet: Sheet, catalogue: Catalogue) -> Floats:
 class _Dictionaries:
     """The dictionaries of a page's fonts: the catalogue's, improved by earlier pages and by confirmed words."""
 
-    def __init__(self, sheet: Sheet, faces: Indices, catalogue: Catalogue, memory: Memory) -> None:
+    def __init__(self, sheet: Sheet, faces: Indices, catalogue: Catalogue, memory: Memory, legible: Mask) -> None:
         self._sheet, self._faces, self._memory = sheet, faces.tolist(), memory
         self._catalogued = [catalogue.dictionary(face) for face in self._faces]
-        self._legible = np.array([token.readings[0].log_p > -0.1 for token in sheet.tokens])
+        self._legible = legible
         self.teach(np.zeros(len(sheet), int), np.zeros(len(sheet), bool))
 
     def teach(self, font_of: Indices, confirmed: Mask) -> None:
@@ -135,7 +135,7 @@ def recognise(sheet: Sheet, catalogue: Catalogue, memory: Memory, strategy: Stra
     outcome = Outcome(faces, in_context(evidence[:, faces], words), words, readings)
     if strategy == "a-posteriori":
         return outcome
-    dictionaries = _Dictionaries(sheet, faces, catalogue, memory)
+    dictionaries = _Dictionaries(sheet, faces, catalogue, memory, readings.settled())
     if cooperative:
         # The groups teach the page's fonts to both recognisers, so that a word is judged by the page's own type.
         dictionaries.teach(groups, np.ones(len(sheet), bool))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Indices, log_sum_exp, members
+from docanalysis.arrays import Floats, Indices, Mask, log_sum_exp, members
 from docanalysis.cooperation.sheet import Sheet
 from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.monofont import MonoFontReader
@@ -16,6 +16,7 @@ from docanalysis.ocr.reading import Token
 
 STOP_COST = 2.0  # for a full stop before a small letter; worn commas lose their tails
 _FULL_STOP = re.compile(r"[^\W\d_]{5}\.$")  # shorter words may be abbreviations
+LETTER_BONUS = 0.5  # the network would rather drop a damaged letter than guess it
 MONO_WEIGHT = 0.3
 MISFIT_WEIGHT = 0.3
 WORTH_TRYING = -7.0  # log odds against the best reading
@@ -34,6 +35,13 @@ class OpenReadings:
     def vocabulary(self) -> Counter[str]:
         return Counter(token for token in TOKEN.findall(" ".join(self._sure).casefold()) if token.isalpha())
 
+    def settled(self) -> Mask:
+        """The words whose reading is next to certain, by the pixels alone or with the word list."""
+        sure = np.array([token.readings[0].log_p > -0.1 for token in self._tokens])
+        for index, scores in self.scores.items():
+            sure[index] = log_sum_exp(scores) < 0.1 and self._tokens[index].readings[0].log_p > -2
+        return sure
+
     def weigh_words(self, line_of: Indices, seen: Sequence[Counter[str]]) -> None:
         """Score by the word list, and by the document's own words if they are given."""
         texts = []
@@ -46,7 +54,7 @@ class OpenReadings:
         priors = iter(self._lexicon.log_priors(texts, seen).tolist())
         for index in self._doubtful:
             readings = self._tokens[index].readings
-            scores = np.array([reading.log_p + next(priors) for reading in readings])
+            scores = np.array([reading.log_p + next(priors) + LETTER_BONUS * len(reading.text) for reading in readings])
             if index + 1 < len(self._tokens) and self._tokens[index + 1].text[0].islower():
                 scores -= [STOP_COST * bool(_FULL_STOP.search(reading.text)) for reading in readings]
             self._rank(index, scores)

@@ -15,7 +15,7 @@ from docanalysis.arrays import Floats, Indices, softmax
 from docanalysis.data import DATA
 
 SHIPPED = DATA / "words.npz"
-WEIGHT = 0.42  # of a word's log frequency, against the network's log probability
+WEIGHT = 0.52  # of a word's log frequency, against the network's log probability
 TOKEN = re.compile(r"[^\W_]+(?:['’](?:s|t|d|ll|re|ve|m)\b)?")
 _ROMAN = re.compile(r"(?=.)M{0,3}(C[MD]|D?C{0,3})(X[CL]|L?X{0,3})(I[XV]|V?I{0,3})")
 _INNER_MARK = re.compile(r"[^\W\d_]{2}[^\w\s'’/–—-]+[^\W\d_]|[^\W\d_][^\w\s'’./–—-]+[^\W\d_]")
