@@ -22,7 +22,7 @@ from docanalysis.ocr.lexicon import Lexicon
 from docanalysis.ocr.network import shipped_network
 from docanalysis.ocr.omnifont import OmniFontReader
 from docanalysis.ocr.reading import Reader
-from docanalysis.ocr.sight import look_closely
+from docanalysis.ocr.retries import look_at_page
 from docanalysis.sources import PageImage
 
 FOREIGN_SCRIPT = "the script is not one that the built-in reader knows: use --reader tesseract with --lang"
@@ -69,7 +69,7 @@ class LaidOut:
 def lay_out(image: PageImage, settings: Settings) -> LaidOut:
     network = shipped_network()
     layout = screening.upright(network, survey(image.grey))
-    sights = look_closely(network, layout.ink, layout.frame, layout.pieces)
+    sights = look_at_page(network, layout)
     read = screening.without_strays(list(zip(sights, settings.reader().read(sights), strict=True)))
     pieces = [screening.trimmed(*pair) for pair in read]
     toned = [layout.frame.to_level(outline) for outline in toned_areas(image.grey)]

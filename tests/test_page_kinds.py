@@ -276,3 +276,39 @@ def test_european_languages_and_signs():
 def test_misprints_stay_as_printed():
     text = "Teh compositer recieved 101 pages from Mr. Jonhson and shewed them to the publick."
     assert_reads(read(prose(text, faces=SERIF).scanned()), text)
+
+
+def test_typed_brackets_have_no_spaces_beside_them():
+    text = "send(message(first),count);"
+    assert texts(read(prose(f"<tt>{text}</tt>", height=60).scanned())) == [text]
+
+
+def test_a_side_bar_does_not_part_a_title():
+    sheet = Sheet(480, 330)
+    title = "A Short History of the Printing | of Dictionaries"
+    sheet.paragraph(title, 150, 30, 310, 18, align="left")
+    sheet.paragraph("Received in March and | accepted in the autumn", 20, 110, 110, 8, align="left")
+    sheet.paragraph(
+        "The authors keep the | rights to this work and | to all of its pictures", 20, 160, 110, 8, align="left"
+    )
+    sheet.paragraph(f"{PROSE} {PROSE}", 150, 150, 310, 11)
+    assert_reads(read(sheet.scanned()), sheet.text)
+
+
+def test_a_page_all_in_bold_is_bold():
+    assert all(word.font.bold for word in read(prose(f"<b>{PROSE}</b>").scanned()).words)
+
+
+def test_bold_numbers_before_regular_entries():
+    sheet = Sheet(330, 130, faces=SANS)
+    for row, text in enumerate(
+        ["View of the harbour, 1874", "Portrait of a printer, 1936", "Still life with 25 pears"]
+    ):
+        sheet.paragraph(f"<b>{7 + 9 * row}</b> {text}", 25, 20 + 16 * row, 280, 11)
+    assert [word.text for word in read(sheet.scanned()).words if word.font.bold] == ["7", "16", "25"]
+
+
+def test_first_letters_that_touch_across_lines_are_no_drop_capital():
+    sheet = prose(f"printers set every page by hand | Several read each proof twice | {PROSE}")
+    sheet.rectangle(26.2, 31, 27.2, 38)
+    assert [line.words[0].text for line in read(sheet.scanned()).lines[:2]] == ["printers", "Several"]

@@ -165,3 +165,10 @@ def test_classifiers_learn_a_users_glyphs(name):
     classifier = CLASSIFIERS[name]().fit(train, labels)
     assert np.mean(np.array(classifier.predict(test)) == labels) > 0.9
     assert classifier.predict_probabilities(test[:3]).sum(1) == pytest.approx(1)
+
+
+def test_joined_writing_is_cut_to_the_size_of_letters():
+    sheet = crop("<u>qzfgkxawepy</u>", SERIF, 25)
+    (marks,) = Query(np.asarray(sheet.image)).marks
+    assert max(image.shape[1] / len(image) for image in map(marks.image, range(len(marks)))) > 3
+    assert max(image.shape[1] / len(image) for image in marks.letter_sized()) < 2

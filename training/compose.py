@@ -186,15 +186,11 @@ class Compositor:
         setter = Setter(width, margin, base)
         style, changes = base, random.choice([0, 0, 0.15, 0.35])
         other = self.variant(base)
-        labelled = random.random() < 0.12
+        labelled = random.random() < 0.18
         alone = width < 6 * EM and random.random() < 0.25  # a page number, an initial, a table's cell
-        if labelled and not alone:  # an entry's number or headword, often in a style of its own
-            label = random.choice([_numeral(), _numeral() + ".", draw_word("fr").upper() + random.choice(["", ","])])
-            for text, part_style in self._parts(label, random.choice([base, other, other]), base):
-                setter.put(text, part_style)
-            setter.space(base)
-            setter.x += random.uniform(0, 0.5) * EM
-        lone = [number(), _numeral(), _numeral(), random.choice(ascii_uppercase)]
+        if labelled and not alone:
+            self._put_label(setter, base, other)
+        lone = [number(), _numeral(), _numeral(), random.choice([*ascii_uppercase, "}", "}", "{", "};", "*", "»"])]
         for word in [random.choice(lone)] if alone else self._words(base):
             if random.random() < (changes if style is base else 0.5):
                 other = other if random.random() < 0.7 else self.variant(base)
@@ -206,6 +202,23 @@ class Compositor:
             if random.random() < 0.004:
                 break
         return setter.line
+
+    def _put_label(self, setter: Setter, base: Style, other: Style) -> None:
+        """What begins an entry, often in a style of its own: a note's mark, a bullet, a number or a headword."""
+        roll = random.random()
+        if roll < 0.3:
+            mark = Style(base.shaper, random.choice([0.55, 0.6, 0.65, 0.7]), rise=random.uniform(0.28, 0.45))
+            setter.put(str(random.randint(1, random.choice([2, 9, 9, 60]))), mark)
+            if random.random() < 0.5:
+                return
+        elif roll < 0.38 and "•" in base.shaper.characters:
+            setter.put("•", Style(base.shaper, random.choice([0.8, 1, 1.2, 1.4])))
+        else:
+            label = random.choice([_numeral(), _numeral() + ".", draw_word("fr").upper() + random.choice(["", ","])])
+            for text, style in self._parts(label, random.choice([base, other, other]), base):
+                setter.put(text, style)
+        setter.space(base)
+        setter.x += random.uniform(0, 0.5 if roll < 0.3 or roll > 0.38 else 1.2) * EM
 
     def _words(self, base: Style) -> Iterator[str]:
         spaced_marks = random.random() < 0.15  # French and old English printing
@@ -364,7 +377,7 @@ class Setter:
             self.pending = None
         for index, (glyph, first, advance, offset, scale) in enumerate(glyphs):
             count = (glyphs[index + 1][1] if index + 1 < len(glyphs) else len(text)) - first
-            if first and not style.shaper.face.mono and (text[first] in ";:!?”," or text[first - 1] in "“‘’'"):
+            if first and not style.shaper.face.mono and (text[first] in ";:!?”,)" or text[first - 1] in "“‘’'("):
                 self.x += self.loose_marks * EM * (0.75 if text[first] in ",’" or text[first - 1] in "’'" else 1)
             raster = _raster(style.shaper, glyph, round(scale, 2), style.slanted)
             if raster:

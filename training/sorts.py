@@ -15,6 +15,7 @@ class Sorts:
     def __init__(self, typed: bool) -> None:
         self.flag = random.uniform(0.3, 0.6) if random.random() < 0.2 else 0  # of the figure's height
         self.low_accents = random.random() < 0.2
+        self.lost_bar = random.random() < 0.15
         self.sturdy = random.random() < 0.6
         self.jump = random.uniform(0.08, 0.3) if typed and random.random() < 0.15 else 0  # ems
         self.faint = set(random.sample("MWAGHRNmwaegh", 3)) if typed and random.random() < 0.4 else set()
@@ -24,6 +25,8 @@ class Sorts:
             return _thickened(raster) if self.sturdy else raster
         if character == "1" and self.flag and face.serif and not face.mono and raster.top > 0.55 * EM:
             return _flagged(raster, self.flag)
+        if character == "H" and self.lost_bar and not face.mono and face.serif and not face.italic:
+            return _unbarred(raster)
         if self.low_accents and character in "áàâéèêíìîóòôúùûñãõ":
             return _closed_up(raster)
         if self.jump and character.isupper():
@@ -47,6 +50,14 @@ def _flagged(raster: Raster, drop: float) -> Raster:
     ink[: rows * 2 // 5, : max(stem - 1, 0)] = 0
     cv2.line(ink, (head, 1), (max(stem - round(rows * 0.27), 0), round(rows * drop)), 255, random.choice([1, 2, 3]))
     return replace(raster, ink=ink, left=raster.left - 5)
+
+
+def _unbarred(raster: Raster) -> Raster:
+    """The bar of H is the first hairline to wear away. Its stems stand further apart than those of II."""
+    ink, (rows, columns) = raster.ink.copy(), raster.ink.shape
+    stems = ink[rows * 3 // 4] > 100
+    ink[rows // 3 : rows * 2 // 3, ~stems & (np.abs(np.arange(columns) - columns / 2) < columns * random.random())] = 0
+    return replace(raster, ink=ink)
 
 
 def _closed_up(raster: Raster) -> Raster:

@@ -100,6 +100,8 @@ def _straddling(boxes: Boxes, size: float) -> Mask:
     close = boxes[right, 0] - boxes[left, 2] < 2.5 * size
     tall, other = np.r_[left[close], right[close]], np.r_[right[close], left[close]]
     beside = (heights[other] > 0.75 * size) & (heights[other] > 0.12 * heights[tall]) & (heights[tall] > 1.9 * size)
+    small_print = (heights[other] > 0.55 * size) & (heights[other] > 0.28 * heights[tall])
+    beside |= small_print & (heights[tall] > 1.5 * size)
     lowest_top, highest_foot = np.full(len(boxes), -np.inf), np.full(len(boxes), np.inf)
     np.maximum.at(lowest_top, tall[beside], boxes[other[beside], 1])
     np.minimum.at(highest_foot, tall[beside], boxes[other[beside], 3])
@@ -122,8 +124,11 @@ def _hosts(phrases: Phrases, boxes: Boxes, reach: Floats, counts: Indices) -> In
     rise = (phrases.baseline(host, x[box]) - y[box]) / height
     fits = (outside < reach[box]) & (rise > -0.4) & (rise < np.where(outside < 0.3, 1.45, 1.1))
     fits &= (boxes[box, 3] - boxes[box, 1] < 1.7 * height) & (phrases.counts[host] > counts[box])
-    fits &= (outside < 0.75) | ((rise > np.where(outside < 1.05, -0.1, 0.15)) & (rise < 0.7))
-    fits &= (counts[box] <= 3) | ((rise > -0.1) & (rise < 1.1))
+    fits &= (outside < 0.75) | ((rise > np.where(outside < 1.05, -0.2, 0.15)) & (rise < 0.7))
+    low = boxes[box, 3] - boxes[box, 1] < 0.6 * height
+    fits &= (outside < 0.5) | low | (counts[box] == 0)
+    slight = (counts[box] <= 1) | ((counts[box] <= 3) & low)  # else a short word of the next line
+    fits &= slight | ((rise > -0.1) & (rise < 1.1))
     cost = np.abs(rise - 0.5) + outside.clip(0) - 0.03 * np.log(phrases.counts[host])
     best = np.flatnonzero(fits)[np.argsort(-cost[fits])]
     found[box[best]] = host[best]  # the cheapest is written last
@@ -147,11 +152,11 @@ def _attach(phrases: Phrases, marks: Boxes, size: float) -> Phrases:
 
 
 def absorb_satellites(phrases: Phrases) -> Phrases:
-    """Fold groups into the longer phrase that they hang on: commas, quotes, note marks, pieces of broken letters."""
+    """Fold groups into the longer phrase that they hang on: commas, bullets, note marks, pieces of broken letters."""
     small = phrases.counts <= 3
     middles = (phrases.cores[:, [0, 1, 0, 1]] + phrases.cores[:, [2, 3, 2, 3]]) / 2
     boxes = np.where(small[:, None], phrases.boxes, middles)
-    host = _hosts(phrases, boxes, np.where(small, 0.5, 0), phrases.counts)
+    host = _hosts(phrases, boxes, np.where(phrases.counts == 1, 2.4, 0.5 * small), phrases.counts)
     guests = np.flatnonzero(host >= 0)
     letter = phrases.letter & ((host < 0) | ~small)[phrases.group]
     return Phrases(phrases.parts, groups(len(phrases), guests, host[guests])[phrases.group], letter)

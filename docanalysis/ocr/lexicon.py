@@ -18,6 +18,8 @@ SHIPPED = DATA / "words.npz"
 WEIGHT = 0.52  # of a word's log frequency, against the network's log probability
 TOKEN = re.compile(r"[^\W_]+(?:['’](?:s|t|d|ll|re|ve|m)\b)?")
 _ROMAN = re.compile(r"(?=.)M{0,3}(C[MD]|D?C{0,3})(X[CL]|L?X{0,3})(I[XV]|V?I{0,3})")
+_NOTE_MARK = re.compile(r"^(?:\d{1,3}|[†‡§])(?=[A-Z][^\W\d_]{2})|(?<=[^\W\d_]{4})(?:\d{1,3}|[†‡])(?=\W*$)")
+MARK_COST = 2.0
 _INNER_MARK = re.compile(r"[^\W\d_]{2}[^\w\s'’/–—-]+[^\W\d_]|[^\W\d_][^\w\s'’./–—-]+[^\W\d_]")
 
 
@@ -73,7 +75,8 @@ class Lexicon:
 
     def log_priors(self, texts: Sequence[str], seen: Sequence[Counter[str]] = ()) -> Floats:
         """Weighted, to add to log likelihoods. `seen` counts a document's own words, in folded case."""
-        tokens = [TOKEN.findall(text) for text in texts]
+        unmarked = [_NOTE_MARK.subn("", text) for text in texts]
+        tokens = [TOKEN.findall(text) for text, _ in unmarked]
         distinct = list({token for own in tokens for token in own})
         shares = self.shares(distinct)
         for counts in seen:
@@ -81,7 +84,8 @@ class Lexicon:
         logs = {token: _log_prior(token, share) for token, share in zip(distinct, shares.tolist(), strict=True)}
         # The network has already paid for each further token, so only its rarity counts.
         totals = [sum(logs[token] + 5 for token in own) if own else -3 for own in tokens]
-        return WEIGHT * (np.array(totals) - [2.5 * bool(_INNER_MARK.search(text)) for text in texts])
+        oddities = [2.5 * bool(_INNER_MARK.search(text)) + MARK_COST * marks for text, marks in unmarked]
+        return WEIGHT * (np.array(totals) - oddities)
 
 
 def _log_prior(token: str, share: float) -> float:
