@@ -163,3 +163,17 @@ def test_the_dictionary_recipe_in_the_docs():
     )[1]
     output = subprocess.check_output([sys.executable, "-c", recipe], cwd=SAMPLES.parent, text=True)
     assert [tuple(line.split("\t")) for line in output.splitlines()] == ENTRIES
+
+
+def test_a_chapter_number_and_its_title_are_one_heading():
+    sheet = Sheet(380, 400)
+    y = sheet.paragraph("<b>Chapter 3</b>", 30, 70, 320, 14, align="left")
+    y = sheet.paragraph("<b>The Making of Paper</b>", 30, y + 16, 320, 20, align="left")
+    y = sheet.paragraph(PROSE, 30, y + 24, 320)
+    y = sheet.paragraph("<b>3.1 Rags</b>", 30, y + 14, 320, 12, align="left")
+    sheet.paragraph(PROSE, 30, y + 8, 320)
+    outline = docanalysis.analyze(sheet.scanned()).outline
+    assert [(heading.level, heading.text) for heading in outline] == [
+        (1, "Chapter 3 The Making of Paper"),
+        (2, "3.1 Rags"),
+    ]

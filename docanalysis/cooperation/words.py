@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import itertools
 import math
-from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -42,11 +41,17 @@ class WordMaker:
         for font in np.flatnonzero(~self.exact):
             if found := display_face(sheet, self.font_of == font, self.entries[font]):
                 self.entries[font], self.exact[font] = found, True
-        self._font = cache(self._make_font)
+        self._fonts: dict[tuple[object, ...], Font] = {}
 
-    def _make_font(
+    def _font(
         self, font: int, em: float, smallcaps: bool, bold: bool | None = None, italic: bool | None = None
     ) -> Font:
+        # A cached method would tie a cycle, and keep the page's strips until the collector runs.
+        if (key := (font, em, smallcaps, bold, italic)) not in self._fonts:
+            self._fonts[key] = self._make_font(*key)
+        return self._fonts[key]
+
+    def _make_font(self, font: int, em: float, smallcaps: bool, bold: bool | None, italic: bool | None) -> Font:
         entry = self.entries[font]
         exact = self.exact[font]
         if bold is not None and (bold, italic) != (entry.bold, entry.italic):

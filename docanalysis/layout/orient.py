@@ -16,6 +16,7 @@ from docanalysis.layout.components import components, letter_size, side_by_side
 MAX_SKEW = 16.0  # degrees
 LETTER = 13.0  # height in pixels of a typical letter in the level frame
 PROBE_PIXELS = 2_400_000
+ENLARGED_PIXELS = 9_000_000  # small type is enlarged up to this, which bounds the memory of an ordinary page
 MAX_LEVEL_PIXELS = 80_000_000
 
 
@@ -126,5 +127,6 @@ def find_frame(pyramid: Pyramid) -> Frame:
         wanted = scale * 2
     if not size:
         return Frame(width, height, scale=scale)
-    level = min(LETTER / size * scale, 2, math.sqrt(MAX_LEVEL_PIXELS / (width * height)))
+    enlarged = np.clip(math.sqrt(ENLARGED_PIXELS / (width * height)), 1, 2)
+    level = float(min(LETTER / size * scale, enlarged, math.sqrt(MAX_LEVEL_PIXELS / (width * height))))
     return Frame(width, height, 90 * sideways, find_skew(boxes[letters], size), level)

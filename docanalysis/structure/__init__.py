@@ -15,7 +15,7 @@ from docanalysis.structure.furniture import edge_signatures, find_furniture, pag
 from docanalysis.structure.hyphens import Joiner
 from docanalysis.structure.roles import assign_roles
 from docanalysis.structure.rows import Chunk, PageFrame, Row, body_size
-from docanalysis.structure.view import Context, PageView
+from docanalysis.structure.view import Context, PageView, opens_chapter
 
 AROUND = 2  # pages before and after in which a running head is looked for, since left and right pages differ
 MAX_ROWS = 1500  # beyond this a page is a map or a table, whose blocks stay as the page analyzer found them
@@ -83,6 +83,8 @@ class _Structure:
             level = number[1].count(".") + 1
         elif phrases.ABSTRACT_ALONE.match(heading.text) or phrases.KEYWORDS.match(heading.text):
             return 1
+        elif opens_chapter(heading):
+            level = 1
         else:
             level = 1 + sum(other > style for other in self._heading_styles)
         self._heading_styles.add(style)

@@ -72,6 +72,26 @@ def _joins(chunk: Chunk, row: Row, body: float) -> bool:
     )
 
 
+def _with_chapter_titles(chunks: list[Chunk], body: float) -> list[Chunk]:
+    """The words "Chapter 3" and the title below them are one heading."""
+    joined = chunks[:1]
+    for chunk in chunks[1:]:
+        last = joined[-1]
+        displayed = chunk.size > 1.15 * body or chunk.share("bold") > 0.8 or chunk.text.isupper()
+        if (
+            last.words == 2
+            and phrases.DIVISION.match(last.text)
+            and displayed
+            and chunk.words < 20
+            and 0 < chunk.top - last.bottom < 8 * body
+            and not (phrases.DIVISION.match(chunk.text) or phrases.NUMBERED.match(chunk.text.replace("A ", "a ", 1)))
+        ):
+            joined[-1] = Chunk(last.rows + chunk.rows)
+        else:
+            joined.append(chunk)
+    return joined
+
+
 def find_chunks(rows: list[Row], body: float) -> list[Chunk]:
     blocks = [Chunk(list(own)) for _, own in itertools.groupby(rows, lambda row: row.block)]
     measures = {}
@@ -85,4 +105,4 @@ def find_chunks(rows: list[Row], body: float) -> list[Chunk]:
             chunks[-1].rows.append(row)
         else:
             chunks.append(Chunk([row]))
-    return chunks
+    return _with_chapter_titles(chunks, body)

@@ -28,7 +28,8 @@ SECTION = _any(
 )
 DIVISION = _any(
     r"(?:chapter|chapitre|kapitel|cap[ií]tulo|capitolo|part|partie|teil|parte|book|livre|buch|libro|"
-    r"livro)\s+\w+\W*(?:$|(?<=[.:]) )"
+    r"livro)\s+(?:\d+|[ivxlc]+|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|"
+    r"pr[ei]m\w+|se[cg][ou]nd\w*|\w+ième)\W*(?:$|(?<=[.:]) )"
 )
 NUMBERED = re.compile(r"(?:§ ?)?((?:\d{1,2}|[A-H])(?:\. ?\d{1,2})*|[IVX]{1,5})[.)]?\s+\W?[A-ZÀ-Ý]")
 CAPTION = _any(

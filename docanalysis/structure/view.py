@@ -24,10 +24,15 @@ def is_label(chunk: Chunk) -> bool:
     )
 
 
+def opens_chapter(chunk: Chunk) -> bool:
+    first = chunk.rows[0].text
+    return chunk.words < 22 and len(first.split()) == 2 and first[0].isupper() and bool(phrases.DIVISION.match(first))
+
+
 def is_named(chunk: Chunk) -> bool:
     patterns = phrases.REFERENCES, phrases.SECTION, phrases.ABSTRACT_ALONE, phrases.DIVISION
     alone = phrases.KEYWORDS.match(chunk.text) and chunk.words <= 2
-    return (
+    return opens_chapter(chunk) or (
         chunk.words < 9
         and not chunk.text[0].islower()
         and bool(alone or any(pattern.match(chunk.text) for pattern in patterns))
