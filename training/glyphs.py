@@ -19,10 +19,12 @@ from docanalysis.fonts.characters import CHARACTERS, INDEX
 from docanalysis.fonts.descriptors import ENCODER, SHAPE_SIZE, SIDE, GlyphCutter, unslanted
 from docanalysis.ocr import strip
 from docanalysis.ocr.sight import FINE
-from training.compose import CANVAS_BASELINE, Compositor, Setter, Shaper, Style
+from training.compose import Compositor
 from training.graph import INT8, Graph, declare
 from training.muon import Muon
 from training.samples import printed_and_scanned, with_neighbours
+from training.setter import CANVAS_BASELINE, Setter
+from training.shaping import Shaper, Style
 
 SIZE = 40  # of a descriptor
 CANVAS_WIDTH = 1500

@@ -13,7 +13,8 @@ from docanalysis.fonts.faces import EM
 from docanalysis.ocr import strip
 from docanalysis.ocr.strip import ASCENDER, BASELINE, FLAG, FLAGS, HEIGHT, STRIDE
 from training import wear
-from training.compose import CANVAS_BASELINE, Compositor, SetLine
+from training.compose import Compositor
+from training.setter import CANVAS_BASELINE, SetLine
 
 
 @dataclass

@@ -76,13 +76,13 @@ def _reverse_bands(grey: Pixels, small: Pixels, step: int) -> Pixels | None:
 
 
 def _holds_light_type(area: Pixels, inside: Pixels) -> bool:
-    area = cv2.blur(area, (3, 3))  # the ground may be a halftone
+    area = cv2.GaussianBlur(area, (5, 5), 1.3)  # the ground may be a halftone
     values = area[inside > 0][::3]
     if len(values) < 50:
         return False
     darkest, ground, lightest = np.percentile(values, (2, 40, 99.7))
     contrast = lightest - ground
-    if contrast < 60 or ground - darkest > 0.35 * contrast or np.mean(np.abs(values - ground) < 0.15 * contrast) < 0.55:
+    if contrast < 30 or ground - darkest > 0.5 * contrast or np.mean(np.abs(values - ground) < 0.22 * contrast) < 0.55:
         return False
     boxes, areas, _ = components(((area > ground + contrast / 2) & (inside > 0)).astype(np.uint8))
     size, letters = letter_size(boxes)

@@ -8,6 +8,7 @@ import numpy as np
 
 from docanalysis.ocr.network import Columns
 from docanalysis.ocr.sight import Sight
+from docanalysis.ocr.strip import FLAG
 
 ADJACENT = 1.35  # cells between the centres of two characters that leave no room for a space
 
@@ -23,7 +24,9 @@ def on_pitch(sight: Sight, alphabet: str) -> Sight:
         return sight
     after = np.searchsorted(spikes, np.arange(len(sight.best)))
     narrow = np.array([not alphabet[index].isalnum() for index in sight.best[spikes]])
-    crowded = np.r_[False, (steps < ADJACENT * near.mean()) & (narrow[1:] | narrow[:-1]), False][after]
+    typed = sight.columns.traits[spikes, FLAG["mono"]] > 1
+    tight = (steps < ADJACENT * near.mean()) & (narrow[1:] | narrow[:-1]) & typed[1:] & typed[:-1]
+    crowded = np.r_[False, tight, False][after]
     characters = sight.columns.characters.copy()
     characters[crowded, 0] += 0.98 * characters[crowded, 1]
     characters[crowded, 1] *= 0.02
