@@ -172,3 +172,11 @@ def test_joined_writing_is_cut_to_the_size_of_letters():
     (marks,) = Query(np.asarray(sheet.image)).marks
     assert max(image.shape[1] / len(image) for image in map(marks.image, range(len(marks)))) > 3
     assert max(image.shape[1] / len(image) for image in marks.letter_sized()) < 2
+
+
+def test_of_a_whole_page_the_body_type_is_named():
+    sheet = Sheet(400, 300, faces=SERIF)
+    sheet.paragraph("<b>A Heading Across the Columns</b>", 20, 20, 360, 18, faces=SANS)
+    for left in (20, 210):
+        sheet.paragraph(f"{PROSE} {PROSE}", left, 60, 170)
+    assert "DejaVu Serif Book" in names(identify_font(sheet.scanned(1.5))[0])

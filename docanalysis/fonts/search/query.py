@@ -11,10 +11,11 @@ import numpy as np
 
 from docanalysis.arrays import Floats, Pixels
 from docanalysis.fonts.search.cutting import Marks
+from docanalysis.layout import survey
 from docanalysis.layout.binarize import resized
 from docanalysis.layout.characters import ink_runs
 from docanalysis.layout.components import components, letter_size
-from docanalysis.layout.lines import Piece
+from docanalysis.layout.lines import Piece, Window
 from docanalysis.layout.orient import Frame, Pyramid, find_skew
 from docanalysis.ocr import ctc
 from docanalysis.ocr.network import shipped_network
@@ -38,36 +39,47 @@ def _ink(grey: Pixels) -> Pixels:
     return cv2.LUT(grey, ((share - grain) / (1 - 2 * grain) * 255).clip(0, 255).astype(np.uint8))
 
 
-def _levelled(ink: Pixels) -> Pixels:
+def _lines_of_page(grey: Pixels) -> list[Pixels]:
+    """The starts of some long lines in the usual size, cut straight."""
+    page = survey(grey)
+    usual = np.median([piece.ascender for piece in page.pieces] or 0)
+    alike = [piece for piece in page.pieces if abs(piece.ascender / usual - 1) < 0.1]
+    lines = []
+    for piece in sorted(alike, key=lambda piece: piece.x[0] - piece.x[-1])[len(alike) // 4 :][:MOST_LINES]:
+        start = piece.between(piece.x[0], min(piece.x[-1], piece.x[0] + 12 * piece.ascender))
+        height = piece.ascender / page.frame.scale
+        lines.append(
+            _ink(255 - Window(start, height, 1.15 * height, round(1.55 * height), 3).cut(page.ink, page.frame))
+        )
+    return lines
+
+
+def _lines(grey: Pixels, one_word: bool) -> list[Pixels]:
+    ink = _ink(grey)
     boxes = components((ink > 110).view(np.uint8))[0]
     size, letters = letter_size(boxes)
-    skew = find_skew(boxes[letters], size) if len(letters) > 14 else 0
-    return Pyramid(ink).level(Frame(ink.shape[1], len(ink), 0, skew)) if abs(skew) > 0.7 else ink
+    if not one_word and len(letters) > 100 and np.ptp(boxes[letters, 3]) > 9 * size and (lines := _lines_of_page(grey)):
+        return lines
+    if abs(skew := find_skew(boxes[letters], size) if len(letters) > 14 else 0) > 0.7:
+        ink = Pyramid(ink).level(Frame(ink.shape[1], len(ink), 0, skew))
+    runs = ink_runs(ink.T).tolist()
+    if runs and one_word:  # however it is striped
+        runs = [[runs[0][0], runs[-1][1]]]
+    tallest = max((bottom - top for top, bottom in runs), default=1)
+    bands: list[list[int]] = []
+    for top, bottom in runs:  # dots, accents and stencil gaps make runs of their own
+        near = bands and top - bands[-1][1] < 0.35 * tallest
+        if near and min(bottom - top, bands[-1][1] - bands[-1][0]) < 0.6 * tallest:
+            bands[-1][1] = bottom
+        else:
+            bands.append([top, bottom])
+    return [ink[max(top - 3, 0) : bottom + 3] for top, bottom in bands if bottom - top > 0.3 * tallest][:MOST_LINES]
 
 
 class Query:
     def __init__(self, grey: Pixels, text: str | None = None) -> None:
         self.given = unicodedata.normalize("NFKC", text or "").split()
-        ink = _levelled(_ink(grey))
-        bands = ink_runs(ink.T).tolist()
-        if bands and len(self.given) == 1:  # one word is one line, however it is striped
-            bands = [[bands[0][0], bands[-1][1]]]
-        tallest = max((bottom - top for top, bottom in bands), default=1)
-        lines: list[list[int]] = []
-        for top, bottom in bands:  # dots, accents and stencil gaps make bands of their own
-            if (
-                lines
-                and top - lines[-1][1] < 0.35 * tallest
-                and min(bottom - top, lines[-1][1] - lines[-1][0]) < 0.6 * tallest
-            ):
-                lines[-1][1] = bottom
-            else:
-                lines.append([top, bottom])
-        kept = [(top, bottom) for top, bottom in lines if bottom - top > 0.3 * tallest]
-        self.lines = [
-            resized(ink[max(top - 3, 0) : bottom + 3], min(TALLEST / (bottom - top), 1))
-            for top, bottom in kept[:MOST_LINES]
-        ]
+        self.lines = [resized(line, min(TALLEST / len(line), 1)) for line in _lines(grey, len(self.given) == 1)]
         self.marks = [Marks(line) for line in self.lines]
 
     @cached_property
