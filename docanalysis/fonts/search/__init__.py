@@ -65,7 +65,7 @@ def search(index: SearchIndex, query: Query, top: int) -> list[Match]:
         scores, fit = min((scores, fit), by_letters(index, glyphs), key=lambda result: result[1])
         if fit < CLOSE_FIT:
             break
-    if fit > (GOOD_FIT if query.given else SURE_READING):
+    if fit > (GOOD_FIT if query.given or query.legible else SURE_READING):
         # Snippets are coarser, so they prevail only where the letters fit badly or are missing.
         coarse = by_snippets(index, query.marks)
         if fit > 10 * GOOD_FIT:

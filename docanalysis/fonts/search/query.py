@@ -95,6 +95,10 @@ class Query:
             found += look_closely(shipped_network(), Pyramid(line), Frame(line.shape[1], len(line)), [piece])
         return found
 
+    @property
+    def legible(self) -> bool:
+        return all(sight.doubt < 0.1 for sight in self.sights)
+
     def _read(self) -> list[str]:
         """Each line's characters, with "?" for those in doubt."""
         alphabet = shipped_network().alphabet
