@@ -110,9 +110,9 @@ def measure(name, index, entries, faces, queries):
         ranks, seconds = [], []
         for number in random.sample(range(len(entries)), queries):
             image = drawn(faces[entries[number][0]], entries[number][1], text := letters(count), worn)
-            started = time.process_time()
+            started = time.perf_counter()
             found = method(image, text if given else None)
-            seconds.append(time.process_time() - started)
+            seconds.append(time.perf_counter() - started)
             ranks.append(found.index(number) if number in found else 5)
         top_1, top_5 = (100 * np.mean(np.array(ranks) < top) for top in (1, 5))
         print(

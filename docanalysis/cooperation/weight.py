@@ -11,8 +11,9 @@ from docanalysis.fonts.omnichar import Appearance
 from docanalysis.ocr.strip import FLAG
 
 # A logistic model, fitted to real catalogues and to rasterised articles.
-NETWORK, STROKE, SIZE, BIAS = 0.8, 22.0, -8.0, -4.6
+NETWORK, STROKE, SIZE, BIAS = 0.8, 24.0, -8.5, -5.6
 BOLD_PAGE = 2.0  # the network's logit beyond which even the lighter half of a page is bold
+ITALIC_LIGHTER = 0.1  # than its roman, in log units
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
 
 
@@ -32,6 +33,7 @@ def _stroke_excess(sheet: Sheet, regular: Mask) -> Floats:
     )
     outline = _glyph_sums(sheet, cv2.morphologyEx(sheet.printed, cv2.MORPH_GRADIENT, _CROSS))
     widths = np.log(scanned**0.6 * stretched**0.4 / outline * sheet.steps[glyphs.owner])
+    widths += ITALIC_LIGHTER * (sheet.appearance.flags[glyphs.owner, FLAG["italic"]] > 0)
     telling = glyphs.alphanumeric + 1e-3
     reference = telling * regular[glyphs.owner]
     widths -= np.average(widths, weights=reference)
