@@ -9,7 +9,8 @@ from rapidocr import RapidOCR
 
 if __name__ == "__main__":
     cv2.setNumThreads(1)
-    engine = RapidOCR(params={f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")})
+    threads = {f"EngineConfig.onnxruntime.{kind}_op_num_threads": 1 for kind in ("intra", "inter")}
+    engine = RapidOCR(params=threads | {"Global.use_cls": False})  # its classifier turns some upright lines over
     for path in map(Path, sys.argv[2:]):
         lines = engine(Image.open(path).convert("RGB")).txts or ()
         Path(sys.argv[1], path.stem + ".txt").write_text("\n".join(lines))

@@ -143,6 +143,6 @@ if __name__ == "__main__":
     if "thesis" in arguments.parts:
         snippets.report(faces, lambda face, count: drawn(face, (1, 0), letters(count)))
     if "speed" in arguments.parts:
-        started = time.process_time()
+        started = time.perf_counter()
         Library([StoredFace.of(Face(path)) for _, _, path in faces[:: len(faces) // 100]]).computed()
-        print(f"indexing: {len(faces[:: len(faces) // 100]) / (time.process_time() - started):.0f} faces a second")
+        print(f"indexing: {len(faces[:: len(faces) // 100]) / (time.perf_counter() - started):.0f} faces a second")
