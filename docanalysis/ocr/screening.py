@@ -8,7 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
+from docanalysis.arrays import Boxes
 from docanalysis.layout import Survey, find_pieces
+from docanalysis.layout.graphics import inside
 from docanalysis.layout.lines import Piece
 from docanalysis.ocr.network import Network
 from docanalysis.ocr.reading import Token
@@ -70,6 +72,17 @@ def without_strays(tried: list[Read]) -> list[Read]:
         return len(text) <= 2 and outside[index] and (doubtful or not any(map(str.isalnum, text)))
 
     return [pair for index, pair in enumerate(read) if not is_stray(index)]
+
+
+def without_grain(read: list[Read], pictures: Boxes) -> list[Read]:
+    """Drop the lone signs that a picture's details look like. A clear letter or number may be its label."""
+
+    def is_grain(sight: Sight, tokens: list[Token]) -> bool:
+        text = "".join(token.text for token in tokens)
+        doubtful = sight.doubt > 0.03 or not any(map(str.isalnum, text))
+        return len(text) <= 2 and doubtful and bool(inside(sight.window.piece.box[None], pictures).any())
+
+    return [pair for pair in read if not is_grain(*pair)]
 
 
 def trimmed(sight: Sight, tokens: list[Token]) -> Piece:
