@@ -15,7 +15,7 @@ class Sorts:
     def __init__(self, typed: bool) -> None:
         self.flag = random.uniform(0.3, 0.6) if random.random() < 0.2 else 0  # of the figure's height
         self.low_accents = random.random() < 0.2
-        self.lost_bar = random.random() < 0.15
+        self.lost_bar = random.random() < 0.08
         self.sturdy = random.random() < 0.6
         self.jump = random.uniform(0.08, 0.3) if typed and random.random() < 0.15 else 0  # ems
         self.faint = set(random.sample("MWAGHRNmwaegh", 3)) if typed and random.random() < 0.4 else set()

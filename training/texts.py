@@ -32,7 +32,6 @@ SHORT = """
     Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © © ® | | || { } }; < > ______. ... op. cit.
     t. l. a. I l' U.S. A.D. Ph.D. [...] .... · X ***
 """.split()
-ROMAN = "I II III IV V VI VII VIII IX X XI XII XIII XIV XVI XVIII XIX XX XXIII XL LII CXI MDCCC".split()
 CODE = r"\@{@} \@{@} \@[@=@]{@} \@ <@> </@> @(@); @->@(); @{@} .@ @.@ $@ {@} '@' @[@]; --@ @::@ \\".split()
 
 
@@ -55,6 +54,12 @@ def draw_word(language: str) -> str:
 
 def number() -> str:
     return re.sub("#", lambda _: random.choice(string.digits), random.choice(NUMBERS))
+
+
+def _roman() -> str:
+    """Mostly with a run of I, which is the hardest to count."""
+    tens = random.choice(["", "", "", "", "", "X", "X", "X", "XX", "XXX", "XL", "L", "LXX", "CX", "MDCCC"])
+    return tens + random.choice(["I", "II", "II", "III", "III", "IV", "V", "VI", "VII", "VIII", "VIII", "IX", "X"])
 
 
 def _gibberish(characters: str, longest: int) -> str:
@@ -130,9 +135,9 @@ def prose(language: str) -> Iterator[str]:
             word = _oddity()
         elif roll < 0.07:
             word = random.choice(SHORT)
-        elif roll < 0.08:
-            word = random.choice(ROMAN) if random.random() < 0.85 else random.choice(ROMAN).lower()
-        elif roll < 0.08 + capitals / 8:
+        elif roll < 0.09:
+            word = _roman() if random.random() < 0.85 else _roman().lower()
+        elif roll < 0.09 + capitals / 8:
             word = random.choice(string.ascii_uppercase) + "."
         else:
             starts = random.random() < (0.7 if word.endswith((".", "!", "?")) else capitals)

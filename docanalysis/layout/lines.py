@@ -13,6 +13,7 @@ from docanalysis.layout.orient import Frame, Pyramid
 from docanalysis.layout.phrases import Phrases
 
 WIDE_GAP = 3.5  # ascenders; what lies beyond such a gap is measured and read on its own
+CLEAR_GAP = 1.0  # ascenders of such a gap that have to be bare paper
 
 
 @dataclass(frozen=True)
@@ -57,16 +58,20 @@ def _curve(letters: Boxes, straight: Floats, knots: Floats, ascender: float) -> 
 
 
 def _split_at_wide_gaps(lines: Phrases) -> Phrases:
-    letters = np.flatnonzero(lines.letter)
     # Laying the lines end to end lets one running maximum serve them all.
     laid = lines.parts[:, [0, 2]] + lines.group[:, None] * (lines.parts[:, 2].max() * 3 + 1000)
-    letters = letters[np.argsort(laid[letters, 0])]
+    order = np.argsort(laid[:, 0])
+    blanks = np.r_[0, laid[order[1:], 0] - np.maximum.accumulate(laid[order, 1])[:-1]]  # before each part
+    places = np.flatnonzero(lines.letter[order])
+    letters = order[places]
     reached = np.maximum.accumulate(laid[letters, 1])
-    new = (laid[letters[1:], 0] - reached[:-1] > WIDE_GAP * lines.ascenders[lines.group[letters[1:]]]) | (
-        np.diff(lines.group[letters]) != 0
-    )
-    piece = np.searchsorted((laid[letters[1:], 0] + reached[:-1])[new] / 2, laid.mean(1))
-    return Phrases(lines.parts, piece, lines.letter)
+    ascenders = lines.ascenders[lines.group[letters[1:]]]
+    starts = np.r_[False, np.diff(lines.group[order]) != 0]
+    for gap in np.flatnonzero(laid[letters[1:], 0] - reached[:-1] > WIDE_GAP * ascenders):
+        # Dots, dashes and short words lie between letters, so the cut goes where there is most paper.
+        widest = places[gap] + 1 + blanks[places[gap] + 1 : places[gap + 1] + 1].argmax()
+        starts[widest] |= blanks[widest] > CLEAR_GAP * ascenders[gap]
+    return Phrases(lines.parts, starts.cumsum()[np.argsort(order)], lines.letter)
 
 
 def make_pieces(lines: Phrases, initials: Boxes) -> list[Piece]:
