@@ -7,8 +7,10 @@ from hypothesis import strategies as st
 
 from docanalysis import layout
 from docanalysis.layout.characters import ink_boxes, split_characters, split_words
+from docanalysis.layout.lines import make_pieces
 from docanalysis.layout.order import reading_order
 from docanalysis.layout.orient import Frame, Pyramid
+from docanalysis.layout.phrases import Phrases
 from samples.typesetter import SANS, Sheet
 
 
@@ -104,3 +106,13 @@ def test_words_and_characters_by_profile():
     assert not (ink[:, cuts[1:-1].astype(int)] > 110).any()
     heights = np.diff(ink_boxes(ink, cuts[:-1], cuts[1:])[:, 1::2]).ravel()
     assert heights[0] > 1.2 * heights[1:].max()
+
+
+def test_a_line_is_cut_only_at_bare_paper():
+    def row(start, count, height):
+        return [(x, 100 - height, x + 9, 100) for x in range(start, start + 12 * count, 12)]
+
+    # Two words with seven slight marks between them, and a third far off.
+    parts = np.array(row(0, 5, 14) + row(60, 7, 4) + row(144, 5, 14) + row(300, 5, 14), float)
+    line = Phrases(parts, np.zeros(len(parts), int), parts[:, 1] < 90)
+    assert [piece.x[[0, -1]].tolist() for piece in make_pieces(line, np.zeros((0, 4)))] == [[0, 201], [300, 357]]

@@ -312,3 +312,9 @@ def test_first_letters_that_touch_across_lines_are_no_drop_capital():
     sheet = prose(f"printers set every page by hand | Several read each proof twice | {PROSE}")
     sheet.rectangle(26.2, 31, 27.2, 38)
     assert [line.words[0].text for line in read(sheet.scanned()).lines[:2]] == ["printers", "Several"]
+
+
+@pytest.mark.parametrize("faces", [SERIF, SANS], ids=["serif", "sans"])
+def test_roman_numerals_keep_every_stroke(faces):
+    sheet = prose("Henry VIII met Paul III and Louis XII, as chapters XVII and XXXIII of part II tell.", faces=faces)
+    assert_reads(read(sheet.scanned()), sheet.text)

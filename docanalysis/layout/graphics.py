@@ -77,6 +77,19 @@ def _speckled(specks: Boxes, shape: tuple[int, ...], size: float) -> Mask:
     return cv2.blur(counts, (3, 3)) > 14
 
 
+def _without_word_ends(grain: Mask, boxes: Boxes, size: float) -> Mask:
+    """The cells are coarse, so a word beside a halftone may reach into one."""
+    if not grain.any():
+        return grain
+    letters = np.flatnonzero(boxes[:, 3] - boxes[:, 1] > 0.6 * size)
+    left, right = side_by_side(boxes[letters], size / 3, 0.4)
+    level = np.abs(boxes[letters[left], 3] - boxes[letters[right], 3]) < 0.15 * size
+    word = groups(len(letters), left[level], right[level])
+    grain = grain.copy()
+    grain[letters] &= np.bincount(word, ~grain[letters])[word] < 2
+    return grain
+
+
 def _without_noise(binary: Pixels, boxes: Boxes, size: float) -> Pixels:
     """Blank the areas whose marks don't stand on common baselines as letters do."""
     left, right = side_by_side(boxes, size / 3, 0.7)
@@ -128,12 +141,8 @@ def sort_marks(binary: Pixels) -> Marks:
     solid = drawn & (areas > 0.22 * widths * heights) & (np.minimum(widths, heights) > 3.5 * size)
     pictures = _merge_overlapping(boxes[solid & ~at_edge], size)
     speckled = _speckled(boxes[np.maximum(widths, heights) < 0.45 * size], binary.shape, size)
-    keep = (
-        ~(drawn | slender | flat)
-        & (areas >= 0.012 * size**2)
-        & ~speckled[tuple((boxes[:, 1::-1] / size / 3).astype(int).T)]
-    )
-    kept = boxes[keep]
+    grain = _without_word_ends(speckled[tuple((boxes[:, 1::-1] / size / 3).astype(int).T)], boxes, size)
+    kept = boxes[~(drawn | slender | flat | grain) & (areas >= 0.012 * size**2)]
     return Marks(
         page,
         size,

@@ -17,10 +17,12 @@ from docanalysis.ocr.lexicon import TOKEN, Lexicon
 from docanalysis.ocr.network import Network
 from docanalysis.ocr.pitch import on_pitch
 from docanalysis.ocr.reading import Reading, Token
+from docanalysis.ocr.second_look import SecondLook
 from docanalysis.ocr.sight import COLUMN, Sight
 from docanalysis.ocr.strip import FLAG
 
 SURE = 0.985  # a word this probable is not searched for other readings
+SETTLED = -0.04  # log probability above which a word is not looked at again
 BEAM = 12
 FLOOR = 1e-3
 ALIKE = ("0Oo°", "1lI|", "xX×", "cC", "sS", "vV", "wW", "zZ", "pP", "uU")  # with nothing beside them to give the size
@@ -41,13 +43,14 @@ class _Stretch:
 
 class OmniFontReader:
     def __init__(self, network: Network) -> None:
-        self._alphabet = network.alphabet
+        self._network, self._alphabet = network, network.alphabet
         self._alike = {network.classes[one]: [network.classes[c] for c in group] for group in ALIKE for one in group}
 
     def read(self, sights: list[Sight]) -> list[list[Token]]:
         stretches = [
             self._stretches(on_pitch(sight, self._alphabet)) if self._holds_text(sight) else [] for sight in sights
         ]
+        self._look_again(sights, stretches)
         flat = [stretch for own in stretches for stretch in own]
         lexicon = Lexicon(stretch.readings[0].text for stretch in flat if len(stretch.readings) == 1)
         split = [stretch for stretch in flat if any(" " in reading.text for reading in stretch.readings)]
@@ -57,6 +60,18 @@ class OmniFontReader:
             [token for stretch in own for token in tokens.get(id(stretch)) or [stretch.token()]] for own in stretches
         ]
         return [_tidied(sight, own) for sight, own in zip(sights, words, strict=True)]
+
+    def _look_again(self, sights: list[Sight], stretches: list[list[_Stretch]]) -> None:
+        doubtful = [
+            (stretch, SecondLook(sight, stretch.start, stretch.stop))
+            for sight, own in zip(sights, stretches, strict=True)
+            for stretch in own
+            if stretch.readings[0].log_p < SETTLED
+        ]
+        seen = self._network.run([look.strip() for _, look in doubtful])
+        for (stretch, look), columns in zip(doubtful, seen, strict=True):
+            second = self._search(columns.characters[look.columns], look.columns.start)
+            stretch.readings = look.agreed(stretch.readings, second)[:BEAM]
 
     def _holds_text(self, sight: Sight) -> bool:
         """False for specks, ornaments, page edges and bits of pictures."""
