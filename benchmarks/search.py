@@ -16,7 +16,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from benchmarks import snippets
 from docanalysis import DocanalysisError, identify_font
-from docanalysis.fonts.faces import Face
+from docanalysis.fonts.faces import Face, Raster
 from docanalysis.fonts.library import Library, StoredFace, rasters_of
 from docanalysis.fonts.search import by_snippets
 from docanalysis.fonts.search.index import SearchIndex, shipped_basis, shipped_index
@@ -48,6 +48,11 @@ def changed(ink, width, slant):
     return cv2.resize(ink, None, fx=1 / 3, fy=1 / 3, interpolation=cv2.INTER_AREA)
 
 
+def changed_raster(raster, width, slant):
+    left = width * (raster.left - 2) + slant * (raster.top - len(raster.ink) - 2)
+    return Raster(changed(raster.ink, width, slant), left, raster.top + 2, width * raster.advance)
+
+
 def drawn(face, change, text, worn=False):
     """Clean at 90 px/em, where the index has 64; or worn at 50 px/em, which is 12 pt at 300 dpi."""
     listing, _, path = face
@@ -77,7 +82,7 @@ def filled_index(faces, folder):
     )
     if not (saved := folder / "copies.pickle").exists():
         records = [
-            shipped_basis().record({letter: changed(ink, *change) for letter, ink in faces[number][1].items()})
+            shipped_basis().record({letter: changed_raster(one, *change) for letter, one in faces[number][1].items()})
             for number, change in copies
         ]
         saved.write_bytes(pickle.dumps(SearchIndex.of([faces[number][0] for number, _ in copies], records)))

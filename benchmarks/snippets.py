@@ -116,7 +116,7 @@ def serif_or_sans(faces, draw):
 def report(faces, draw):
     random.seed(2)
     sample = random.sample(faces, FACES)
-    alphabets = [[rasters[letter] for letter in string.ascii_lowercase] for _, rasters, _ in sample]
+    alphabets = [[rasters[letter].ink for letter in string.ascii_lowercase] for _, rasters, _ in sample]
     queries = [glyphs_of(draw(face, 9)) for face in sample[:QUERIES]]
     print(f"top-5 among {FACES} faces, 9 letters")
     for name, sampler in SAMPLERS.items():

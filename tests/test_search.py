@@ -17,7 +17,7 @@ from docanalysis.arrays import kmeans
 from docanalysis.classifiers import CLASSIFIERS
 from docanalysis.fonts import library
 from docanalysis.fonts.faces import Face
-from docanalysis.fonts.search import by_snippets, snippets
+from docanalysis.fonts.search import by_silhouette, by_snippets, snippets
 from docanalysis.fonts.search.index import shipped_index
 from docanalysis.fonts.search.query import Query
 from docanalysis.fonts.search.samplers import SAMPLERS
@@ -58,6 +58,20 @@ def test_identify(picture, given):
 
 def test_several_lines():
     assert "DejaVu Sans Mono Book" in names(identify_font(crop("quartz and | vexing jumps", MONO).image)[0])
+
+
+def test_a_silhouette_needs_no_whole_letters():
+    image = np.array(crop("<i>qzfgkxawe</i>", SERIF, 25).image)
+    image[::3] = image[:, ::3] = 255
+    index = shipped_index()
+    scores = by_silhouette(index, Query(image, "qzfgkxawe"), np.arange(len(index.listings)))
+    assert "DejaVu Serif Italic" in names(index.listings[scores.argmax()])
+
+
+def test_a_letter_spaced_word_keeps_its_face():
+    ink = 255 - np.asarray(crop("Hamburg", SERIF).image)
+    spaced = np.repeat(ink, np.where(ink.any(0), 1, 3), 1)
+    assert "DejaVu Serif Book" in names(identify_font(255 - spaced, "Hamburg")[0])
 
 
 def test_snippets_need_no_reading():

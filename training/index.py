@@ -13,7 +13,7 @@ import numpy as np
 import scipy.linalg
 
 from docanalysis.arrays import kmeans
-from docanalysis.fonts.faces import EM
+from docanalysis.fonts.faces import EM, Raster
 from docanalysis.fonts.library import listing_of, rasters_of
 from docanalysis.fonts.search import index
 from docanalysis.fonts.search.index import Listing, SearchIndex
@@ -26,11 +26,11 @@ from training.supply import supplied_faces
 SAME = 0.05  # relative difference of the small letters below which two faces are one
 VISUAL_WORDS = 3072
 DRIFTS = 10
-Rasters = dict[str, np.ndarray]
+Rasters = dict[str, Raster]
 
 
 def _fingerprint(rasters: Rasters) -> np.ndarray:
-    patches, heights = zip(*(normalised(rasters[letter]) for letter in string.ascii_lowercase), strict=True)
+    patches, heights = zip(*(normalised(rasters[letter].ink) for letter in string.ascii_lowercase), strict=True)
     return np.nan_to_num(np.r_[np.concatenate(patches), 8 * (np.array(heights) - np.mean(heights))]).astype(np.float32)
 
 
@@ -93,7 +93,9 @@ def _fit_letter(glyphs: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.nd
     return axes, (clean @ axes).mean(0), np.sqrt([((error @ turn) ** 2).mean(0) + 0.1 for error in errors])
 
 
-def _fit_drift(faces: list[Rasters], axes: np.ndarray, noise: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _fit_drift(
+    faces: list[dict[str, np.ndarray]], axes: np.ndarray, noise: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The directions in which wear moves all letters of a word together, and the worn noise that is left."""
     errors = np.array(
         [
@@ -111,8 +113,9 @@ def _fit_drift(faces: list[Rasters], axes: np.ndarray, noise: np.ndarray) -> tup
     return drift.transpose(1, 0, 2), np.sqrt((rest**2).mean(0)) * noise
 
 
-def fit_basis(faces: list[Rasters]) -> None:
+def fit_basis(rasters: list[Rasters]) -> None:
     random.seed(0)
+    faces = [{letter: raster.ink for letter, raster in own.items()} for own in rasters]
     fitted = [
         _fit_letter([face[letter] for face in random.sample(faces, 1500) if letter in face]) for letter in LETTERS
     ]

@@ -31,8 +31,8 @@ from docanalysis.fonts.search.letters import LETTERS
 VERSION = 1
 
 
-def rasters_of(face: Typeface) -> dict[str, Pixels]:
-    return {letter: raster.ink for letter in LETTERS if (raster := face.draw(letter))}
+def rasters_of(face: Typeface) -> dict[str, Raster]:
+    return {letter: raster for letter in LETTERS if (raster := face.draw(letter))}
 
 
 def listing_of(face: Typeface, source: str, file: str) -> Listing:

@@ -6,14 +6,15 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from docanalysis.arrays import Floats, Pixels, softmax
+from docanalysis.arrays import Floats, Indices, Pixels, softmax
 from docanalysis.errors import InputError, UsageError
+from docanalysis.fonts.search import silhouette
 from docanalysis.fonts.search.cutting import Marks
-from docanalysis.fonts.search.index import SearchIndex, shipped_basis, shipped_index
+from docanalysis.fonts.search.index import DAMPING, SearchIndex, shipped_basis, shipped_index
 from docanalysis.fonts.search.letters import LETTERS
 from docanalysis.fonts.search.query import Query
 from docanalysis.fonts.search.snippets import DISTANCES, histogram, of_fitting_weight, take_snippets
@@ -23,7 +24,13 @@ from docanalysis.sources import Source, read_image, source_name
 SURE_READING = 0.2  # below this they can't have been misread
 CLOSE_FIT = 1.5  # below this no other way of cutting them is tried
 GOOD_FIT = 4.0  # beyond this they were probably badly cut
+POOR_FIT = 15.0  # beyond this snippets are asked too
+NO_FIT = 40.0  # beyond this they were probably misread
+LETTER_WEIGHT, SNIPPET_WEIGHT = 0.5, 0.15  # beside the silhouette
+SHORTLIST = 200  # faces whose silhouettes are compared, if the letters fit well
 MOST_LETTERS = 40
+LONGEST_WORD = 20
+Method: TypeAlias = Literal["letters", "snippets"]
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Match:
     source: str  # the Debian package, or the user's file
     file: Path | None  # if it is on this machine
     serif: bool
-    method: Literal["letters", "snippets"]
+    method: Method
 
 
 def by_letters(index: SearchIndex, glyphs: Iterable[tuple[str, Pixels, bool]]) -> tuple[Floats, float]:
@@ -52,26 +59,40 @@ def by_snippets(index: SearchIndex, lines: Sequence[Marks]) -> Floats:
     snippets = take_snippets(glyphs, points=80)
     if not len(snippets.weights):
         return np.zeros(len(index.listings))
-    # The power keeps one long stem from outvoting the rarer shapes.
-    shares = histogram(snippets.features(placed=True), shipped_basis().vocabulary) ** 0.7 * index.rarity
+    shares = histogram(snippets.features(placed=True), shipped_basis().vocabulary) ** DAMPING * index.rarity
     distances = DISTANCES["kullback-leibler"](shares / shares.sum(), index.histograms)
     return np.where(of_fitting_weight(snippets.weights, index.weights.T), -25 * distances, -np.inf)
 
 
-def search(index: SearchIndex, query: Query, top: int) -> list[Match]:
-    method: Literal["letters", "snippets"] = "letters"
+def by_silhouette(index: SearchIndex, query: Query, faces: Indices) -> Floats:
+    """Log odds of all faces, of which only some are tried. Only a single word of plain letters has a silhouette."""
+    scores = np.zeros(len(index.listings))
+    if 1 < len(word := query.word()) <= LONGEST_WORD and set(word) <= set(LETTERS):
+        misfits = silhouette.misfit(query.lines[0], index.blots[list(map(LETTERS.index, word))][:, faces])
+        scores[faces] = misfits.max() - misfits
+    return scores
+
+
+def _scores(index: SearchIndex, query: Query) -> tuple[Floats, Method]:
     scores, fit = np.zeros(len(index.listings)), np.inf
     for glyphs in query.cuttings():
         scores, fit = min((scores, fit), by_letters(index, glyphs), key=lambda result: result[1])
         if fit < CLOSE_FIT:
             break
-    if fit > (GOOD_FIT if query.given or query.legible else SURE_READING):
-        # Snippets are coarser, so they prevail only where the letters fit badly or are missing.
-        coarse = by_snippets(index, query.marks)
-        if fit > 10 * GOOD_FIT:
-            scores, method = coarse, "snippets"
-        else:
-            scores = scores + np.maximum(coarse - coarse.max(), -30)
+    if query.given or fit < SURE_READING or (query.legible and fit < POOR_FIT):
+        shortlist = np.argsort(-scores)[: SHORTLIST if fit < GOOD_FIT else None]
+        scores = LETTER_WEIGHT * scores + by_silhouette(index, query, shortlist)
+        if fit < POOR_FIT:
+            return scores, "letters"
+    # Snippets are coarser, so they prevail only where the letters fit badly or are missing.
+    coarse = by_snippets(index, query.marks)
+    if fit > NO_FIT and not (query.given and np.ptp(scores)):
+        return coarse, "snippets"
+    return scores + (SNIPPET_WEIGHT if query.given else 1) * np.maximum(coarse - coarse.max(), -30), "letters"
+
+
+def search(index: SearchIndex, query: Query, top: int) -> list[Match]:
+    scores, method = _scores(index, query)
     p = softmax(scores)
     matches = []
     for best in np.argsort(-scores)[:top]:

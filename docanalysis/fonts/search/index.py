@@ -1,4 +1,4 @@
-"""The search index: for each face its letters' descriptors and its snippet histogram."""
+"""The search index: for each face its letters' descriptors and places, and its snippet histogram."""
 
 from __future__ import annotations
 
@@ -13,12 +13,15 @@ import numpy as np
 
 from docanalysis.arrays import Floats, Pixels
 from docanalysis.data import DATA
+from docanalysis.fonts.faces import Raster
 from docanalysis.fonts.search.cutting import Marks
 from docanalysis.fonts.search.letters import LETTERS, Projection, normalised
+from docanalysis.fonts.search.silhouette import blot
 from docanalysis.fonts.search.snippets import histogram, take_snippets
 
 SHIPPED = DATA / "search.index"
 BASIS = DATA / "search.basis"
+DAMPING = 0.7  # this power of the counts keeps one long stem from outvoting the rarer shapes
 HISTOGRAM_STEP = 2600  # a stored count is about one snippet of an alphabet
 
 
@@ -49,16 +52,17 @@ class Basis:
     projection: Projection
     vocabulary: Floats
 
-    def record(self, glyphs: Mapping[str, Pixels]) -> dict[str, Floats]:
+    def record(self, rasters: Mapping[str, Raster]) -> dict[str, Floats]:
         """A face's part of an index, from its rasters of LETTERS."""
-        shapes = [normalised(glyphs.get(letter, np.zeros((1, 1), np.uint8))) for letter in LETTERS]
+        glyphs = {letter: raster.ink for letter, raster in rasters.items()}
+        patches = [normalised(glyphs.get(letter, np.zeros((1, 1), np.uint8)))[0] for letter in LETTERS]
         snippets = take_snippets(piece for letter in glyphs if letter.isalpha() for piece in _pieces(glyphs[letter]))
         counts = histogram(snippets.features(placed=True), self.vocabulary) * HISTOGRAM_STEP
         return {
-            "models": np.array([self.projection.describe(index, patch) for index, (patch, _) in enumerate(shapes)])
+            "models": np.array([self.projection.describe(index, patch) for index, patch in enumerate(patches)])
             .round()
             .astype(np.int8),
-            "heights": np.array([height for _, height in shapes], np.float16),
+            "blots": np.array([blot(rasters.get(letter)) for letter in LETTERS], np.float16),
             "counts": np.ceil(counts - 0.3).clip(0, 255).astype(np.uint8),
             "weights": np.array([snippets.weights.min(initial=1), snippets.weights.max(initial=0)], np.float32),
         }
@@ -79,7 +83,7 @@ class SearchIndex:
 
     listings: list[Listing]
     models: Floats
-    heights: Floats
+    blots: Floats
     counts: Floats
     weights: Floats
 
@@ -93,8 +97,14 @@ class SearchIndex:
         return cls([listing for part in parts for listing in part.listings], *arrays)
 
     @cached_property
+    def heights(self) -> Floats:
+        """The log of each letter's vertical spread."""
+        return np.log(self.blots[..., 3], dtype=np.float32)
+
+    @cached_property
     def histograms(self) -> Floats:
-        return self.counts / self.counts.sum(0, dtype=np.float32).clip(1)
+        damped = np.power(self.counts, DAMPING, dtype=np.float32)
+        return np.divide(damped, damped.sum(0).clip(1), out=damped)
 
     @cached_property
     def rarity(self) -> Floats:
@@ -114,7 +124,7 @@ class SearchIndex:
         )
 
 
-_ARRAYS = ("models", "heights", "counts", "weights")
+_ARRAYS = ("models", "blots", "counts", "weights")
 
 
 @cache

@@ -110,6 +110,14 @@ class Query:
     def text(self) -> str:
         return " ".join(self.given or self._read())
 
+    def word(self) -> str:
+        """The text if it is a single word, and else nothing."""
+        if len(self.lines) != 1:
+            return ""
+        if self.given:
+            return self.given[0] if len(self.given) == 1 else ""
+        return "" if (self.sights[0].best == 1).any() else self.text()
+
     def cuttings(self) -> Iterator[list[tuple[str, Pixels, bool]]]:
         """Ways to cut the image into (character, image, whether it stood free), the likeliest first.
 
