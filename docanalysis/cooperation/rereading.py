@@ -19,6 +19,9 @@ _FULL_STOP = re.compile(r"[^\W\d_]{5}\.$")  # shorter words may be abbreviations
 LETTER_BONUS = 0.5  # the network would rather drop a damaged letter than guess it
 MONO_WEIGHT = 0.3
 MISFIT_WEIGHT = 0.3
+INK_WEIGHT = 3.0  # for each stem's worth of ink that a reading accounts for
+X_BAND = slice(18, 36)  # rows of a fine strip from the x-line to the baseline
+STEM = 18 * 3.5 * 255  # the ink of a stem in that band
 WORTH_TRYING = -7.0  # log odds against the best reading
 
 
@@ -74,7 +77,10 @@ class OpenReadings:
         self.scores[index] = scores[order] - scores[order[0]]
 
     def weigh_glyphs(self, sheet: Sheet, font_of: Indices, readers: Sequence[MonoFontReader], trust: Floats) -> None:
-        """Add how well each reading's glyphs fit its word's font. `trust` is fonts x CHARACTERS, from 0 to 1."""
+        """Add how well each reading's glyphs fit its word's font, and cover its ink.
+
+        `trust` is fonts x CHARACTERS, from 0 to 1.
+        """
         counts = {index: min(int((scores > WORTH_TRYING).sum()), 5) for index, scores in self.scores.items()}
         counts = {index: count for index, count in counts.items() if count > 1}
         if not counts:
@@ -95,10 +101,11 @@ class OpenReadings:
                 judged[own] = trust[font, characters]
         totals = MONO_WEIGHT * glyphs.total(fits)
         reliable = np.minimum.reduceat(judged, glyphs.starts[:-1])
+        inked = glyphs.total(glyphs.ink(sheet.printed[X_BAND]) / STEM)
         start = 0
         for index, count in counts.items():
             at, scores = slice(start, start + count), self.scores[index].copy()
             change = (totals[at] - totals[start]) * np.minimum(reliable[at], reliable[start])
-            scores[:count] += change
+            scores[:count] += change + INK_WEIGHT * (inked[at] - inked[start])
             self._rank(index, scores)
             start += count

@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+import cv2
 import numpy as np
 
-from docanalysis.arrays import Floats, Indices, Mask, ranges
+from docanalysis.arrays import Floats, Indices, Mask, Pixels, ranges
 from docanalysis.fonts.characters import INDEX
 from docanalysis.fonts.descriptors import GlyphCutter, Patches, describe, unslanted
 from docanalysis.fonts.omnichar import Appearance
@@ -41,6 +42,12 @@ class Glyphs:
             longer = np.flatnonzero(counts > place)
             sums[longer] += values[self.starts[longer] + place]
         return sums
+
+    def ink(self, rows: Pixels) -> Floats:
+        """The sum of some rows of the strips over each glyph; at least 1."""
+        sums = np.r_[0, cv2.reduce(rows, 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0].cumsum()]
+        left, right = np.round([self.left, self.right]).astype(int).clip(0, len(sums) - 1)
+        return (sums[right] - sums[left]).clip(min=1)
 
     @cached_property
     def alphanumeric(self) -> Mask:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from docanalysis.arrays import Floats, Mask, Pixels, sigmoid, weighted_median
+from docanalysis.arrays import Floats, Mask, sigmoid, weighted_median
 from docanalysis.cooperation.sheet import Sheet
 from docanalysis.fonts.omnichar import Appearance
 from docanalysis.ocr.strip import FLAG
@@ -14,14 +14,8 @@ from docanalysis.ocr.strip import FLAG
 NETWORK, STROKE, SIZE, BIAS = 0.8, 24.0, -8.5, -5.6
 BOLD_PAGE = 2.0  # the network's logit beyond which even the lighter half of a page is bold
 ITALIC_LIGHTER = 0.1  # than its roman, in log units
+OWN_ROWS = slice(3, -2)  # of a fine strip; the next lines reach into the others
 _CROSS = cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3))
-
-
-def _glyph_sums(sheet: Sheet, image: Pixels) -> Floats:
-    """The sum of a strip's pixels over each glyph, without the rows that the next lines reach into."""
-    sums = np.r_[0, cv2.reduce(image[3:-2], 0, cv2.REDUCE_SUM, dtype=cv2.CV_32S)[0].cumsum()]
-    left, right = np.round([sheet.glyphs.left, sheet.glyphs.right]).astype(int).clip(0, len(sums) - 1)
-    return (sums[right] - sums[left]).clip(min=1)
 
 
 def _stroke_excess(sheet: Sheet, regular: Mask) -> Floats:
@@ -29,9 +23,9 @@ def _stroke_excess(sheet: Sheet, regular: Mask) -> Floats:
     glyphs = sheet.glyphs
     # Ink as scanned also shows how dark a thin stroke is; at full contrast it is fair to coloured text.
     scanned, stretched = (
-        _glyph_sums(sheet, image) for image in (np.hstack([sight.fine for sight in sheet.sights]), sheet.printed)
+        glyphs.ink(image[OWN_ROWS]) for image in (np.hstack([sight.fine for sight in sheet.sights]), sheet.printed)
     )
-    outline = _glyph_sums(sheet, cv2.morphologyEx(sheet.printed, cv2.MORPH_GRADIENT, _CROSS))
+    outline = glyphs.ink(cv2.morphologyEx(sheet.printed, cv2.MORPH_GRADIENT, _CROSS)[OWN_ROWS])
     widths = np.log(scanned**0.6 * stretched**0.4 / outline * sheet.steps[glyphs.owner])
     widths += ITALIC_LIGHTER * (sheet.appearance.flags[glyphs.owner, FLAG["italic"]] > 0)
     telling = glyphs.alphanumeric + 1e-3
