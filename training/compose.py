@@ -21,6 +21,7 @@ from training.supply import SHARE, supplied_faces
 from training.texts import Texts, draw_word, number
 
 RAISED_ENDINGS = ["e", "e", "er", "me", "lle", "th", "nd", "o", "r", "re"]
+AFFILIATIONS = "aaabbccdef"
 FOREIGN = {
     "fonts/truetype/dejavu/DejaVuSans.ttf": ["ru", "he", "ar"],
     "fonts/opentype/freefont/FreeSerif.otf": ["ru", "uk", "he", "ar", "hi", "bn", "ta"],
@@ -118,7 +119,8 @@ class Compositor:
         roll = random.random()
         if roll < 0.3:
             mark = Style(base.shaper, random.choice([0.55, 0.6, 0.65, 0.7]), rise=random.uniform(0.28, 0.45))
-            setter.put(str(random.randint(1, random.choice([2, 9, 9, 60]))), mark)
+            digits = str(random.randint(1, random.choice([2, 9, 9, 60])))
+            setter.put(digits if random.random() < 0.7 else random.choice(AFFILIATIONS), self._mark_style(mark))
             if random.random() < 0.5:
                 return
         elif roll < 0.38 and "•" in base.shaper.characters:
@@ -129,6 +131,12 @@ class Compositor:
                 setter.put(text, style)
         setter.space(base)
         setter.x += random.uniform(0, 0.5 if roll < 0.3 or roll > 0.38 else 1.2) * EM
+
+    def _mark_style(self, style: Style) -> Style:
+        """Letters that serve as marks are often italic."""
+        kin = self.families[style.shaper.face.family]
+        italics = [other for other in kin if other.face.italic and other.characters >= style.shaper.characters]
+        return replace(style, shaper=random.choice(italics)) if italics and random.random() < 0.25 else style
 
     def _words(self, base: Style) -> Iterator[str]:
         spaced_marks = random.random() < 0.15  # French and old English printing
@@ -159,8 +167,8 @@ class Compositor:
             raised = raised if mark[0] != "*" or random.random() < 0.5 else base
         if not base.shaper.characters.issuperset(mark):
             mark = "1"
-        if roll < 0.016:
-            yield mark, raised
+        if roll < 0.018:
+            yield random.choice(AFFILIATIONS) if roll < 0.004 else mark, raised
         if 0.5 < roll < (0.512 if style is base else 0.56) and len(word) > 2:
             cut = word.find("(", 1) if "(" in word[1:] else random.randrange(1, len(word))
             yield word[:cut], style
@@ -171,11 +179,13 @@ class Compositor:
         elif roll > 0.003:
             tail = style is not base and len(word) > 1 and word[-1] in ",.;:)" and random.random() < 0.4
             yield from [(word[:-1], style), (word[-1], base)] if tail else [(word, style)]
-        if roll > 0.975 or (style.smallcaps and roll > 0.93):
-            yield random.choice([mark] * 12 + RAISED_ENDINGS + ["a", "b", "1,2", "2,3"]), raised
+        if roll > 0.97 or (style.smallcaps and roll > 0.93):
+            several = ",".join(sorted(random.sample(random.choice(["1234", "abcde", "abc1"]), random.randint(1, 3))))
+            several += ",*" * (random.random() < 0.2 and "*" in base.shaper.characters)
+            yield random.choice([mark] * 12 + RAISED_ENDINGS + [several] * 9), self._mark_style(raised)
             if random.random() < 0.3:
                 yield random.choice(".,;)"), base
-        elif roll > 0.968:
+        elif roll > 0.963:
             yield random.choice("0122234ijnk"), replace(small, rise=-random.uniform(0.12, 0.22))
 
     def set_foreign(self, width: int, margin: float) -> tuple[SetLine, Style]:

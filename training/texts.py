@@ -25,13 +25,14 @@ NUMBERS = """
     ###. #) (#) ##–## ###–### ###-### 19##-## ##(#):###–### ##(#), ###(##) #(#), ##% #.#% $##.## £## £### ©20## ##.#M
     €### ##° §## #/# ##/##/19## ##:## #.#.# ##th #st #nd #rd 20##a -#.## +## #½ #¼ #¾ ###### p.## n°## in-#° A# B## ##mm
     #x# (#.##) ±#.# <0.0# ##; 1 1. 1, 1# 11 #1 I 1## #1# 14# S####### .### V.## i## ##×##
-    ###×## Q# $#.##A
+    ###×## Q# $#.##A #00 #,000 ##0,000 0.00# 1000 0000-000#-####-#### 00## 11# 111
 """.split()
 SHORT = """
     p. pp. vol. Vol. No. no. ed. eds. et al. cf. Cf. e.g., i.e., etc. Mr. Mrs. Dr. St. M. Fr. fr. Id. Ibid., S. f. ff.
     Fig. v. n. Art. Abs. Rn. § § & & — — – – - -- • • / = + * * † ‡ ¶ © © © ® | | || { } }; < > ______. ... op. cit.
     t. l. a. I l' U.S. A.D. Ph.D. [...] .... · X ***
 """.split()
+FORMULAS = "@ @ @ @ @, @@ (@) @(@) @(@,@) @/@ @=@ @+@ = = < 2@ @-@".split()
 CODE = r"\@{@} \@{@} \@[@=@]{@} \@ <@> </@> @(@); @->@(); @{@} .@ @.@ $@ {@} '@' @[@]; --@ @::@ \\".split()
 
 
@@ -81,6 +82,12 @@ def _address() -> str:
 
 def _markup() -> str:
     return re.sub("@", lambda _: draw_word("en"), random.choice(CODE))
+
+
+def _formula() -> str:
+    """Maths as it stands in a sentence, where α and ν have to be told from a and v."""
+    symbols = "αααββγδεθλμμνπρσστφχψωΔΓΩΣ" + "abcdfijknprtuvxyzABCNT12"
+    return re.sub("@", lambda _: random.choice(symbols), random.choice(FORMULAS))
 
 
 def _oddity() -> str:
@@ -182,6 +189,8 @@ class Texts:
         words_ = prose(random.choices(list(LANGUAGES), list(LANGUAGES.values()))[0])
         if random.random() < 0.012:
             return (re.sub("σ$", "ς", draw_word("el")) if random.random() < 0.4 else word for word in words_)
+        if random.random() < 0.025:
+            return (_formula() if random.random() < 0.35 else word for word in words_)
         if random.random() < 0.012:
             return (_markup() if random.random() < 0.5 else word for word in words_)
         if random.random() < 0.006:
