@@ -43,15 +43,15 @@ ENTRY_NUMBER = re.compile(r"\[\w{1,4}\+?\d{0,4}[a-z]?\]|\(?\d{1,3}[.)] |\d{1,3} 
 EMAIL = re.compile(r"\S ?@ ?\w")
 AFFILIATION = _any(
     r"univers|institu|istitut|d[eé]part[ae]?ment|dipartimento|facult|fakult|faculd|facolt|school|[ée]cole|escuela|escola|"
-    r"college|laborat|cent(?:re|er|ro)\b|zentrum|hospital|academ|division of|research (?:group|unit|lab)|"
-    r"\b(?:inc|ltd|gmbh|cnrs|inria)\b|"
+    r"college|laborat|cent(?:re|er|ro)\b|zentrum|hospital|academ|division of|research (?:unit|lab)|"
+    r"\b(?:inc|ltd|gmbh|corporation|group|cnrs|inria)\b|"
     r"hochschule|polite?c|polytech|\b(?:usa|uk|france|germany|italy|spain|canada|china|brazil|australia)\W*$"
 )
 PUBLISHING = _any(
     r"^(?:received|accepted|published|submitted|revised|edited by|reviewed by|academic editor|correspond\w+|"
-    r"reçu|eingereicht|"
-    r"recibido|recebido|ricevuto|citation|specialty|licen[sc]e|table of contents|translated by)\b|©|copyright|"
-    r"creative commons|"
+    r"reçu|eingereicht|recibido|recebido|ricevuto|citation|specialty|licen[sc]e|table of contents|translated by|"
+    r"article (?:info|history))\b|"
+    r"^© |© ?(?:\d{4}|the )|copyright|creative commons|"  # elsewhere © may be the ORCID icon after a name
     r"\bdoi\b|\bissn\b|\borcid\b|all rights reserved"
 )
 IMPRINT = _any(
