@@ -133,7 +133,12 @@ def recorded(folder, table="pages"):
 
 def started(arguments, progress):
     """The command, once `progress()` says that it has done a few pages."""
-    process = subprocess.Popen([*COMMAND, *map(str, arguments)], stderr=subprocess.PIPE, text=True)
+    process = subprocess.Popen(
+        [*COMMAND, *map(str, arguments)],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a shell's background jobs ignore it
+    )
     while progress() < 5:
         assert process.poll() is None
         time.sleep(0.005)

@@ -26,6 +26,7 @@ LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 POSITIONS: tuple[Position, ...] = ("baseline", "superscript", "subscript")
 MAX_ALTERNATIVES = 5
 TEMPERATURE = 1.25  # of the readings' scores
+STRAY = 0.5  # how much the network's probability for all other readings counts; it was trained on harder lines
 
 
 class WordMaker:
@@ -185,10 +186,8 @@ def _readings(token: Token, scores: Floats | None, legible: float) -> list[Alter
     """The chosen reading, then the others by their probability."""
     resplit = [Alternative(text, round(p, 4), words) for text, p, words in token.resplit]
     if scores is None:
-        return [
-            Alternative(token.text, round(math.exp(token.readings[0].log_p) * token.boundary_p * legible, 4)),
-            *resplit,
-        ]
+        log_p = token.readings[0].log_p * (STRAY if token.readings[0].cuts is None else 1)  # Tesseract's stays
+        return [Alternative(token.text, round(math.exp(log_p) * token.boundary_p * legible, 4)), *resplit]
     covered = min(sum(math.exp(reading.log_p) for reading in token.readings), 1)
     p = softmax(scores / TEMPERATURE) * covered * token.boundary_p * legible
     found = [

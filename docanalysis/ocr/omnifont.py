@@ -143,11 +143,19 @@ def _settle_case(sight: Sight, token: Token) -> None:
     if flags[FLAG["smallcaps"]] < (-2 if _WAVERING_CASE.search(token.text) else 0):
         return
     small = flags[FLAG["smallcaps"]] > 0 > flags[FLAG["mono"]]
+
+    def settled(text: str) -> str:
+        even = TOKEN.sub(lambda word: word[0][0] + word[0][1:].lower() if small else word[0].upper(), text)
+        return even if len(even) == len(text) else text
+
     merged: dict[str, Reading] = {}
     for reading in token.readings:
-        text = TOKEN.sub(lambda word: word[0][0] + word[0][1:].lower() if small else word[0].upper(), reading.text)
-        _add(merged, reading._replace(text=text if len(text) == len(reading.text) else reading.text))
+        _add(merged, reading._replace(text=settled(reading.text)))
     token.readings = _ranked(merged)
+    shares: dict[tuple[str, int], float] = defaultdict(float)
+    for other in token.resplit:
+        shares[settled(other.text), other.words] += other.p
+    token.resplit = sorted((Alternative(text, p, words) for (text, words), p in shares.items()), key=lambda a: -a.p)
 
 
 def _add(readings: dict[str, Reading], new: Reading) -> None:
