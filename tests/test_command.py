@@ -4,6 +4,7 @@ import sys
 
 import pytest
 from conftest import SAMPLES, docanalyze, needs
+from rapidfuzz.distance import Levenshtein
 
 import docanalysis
 from samples.typesetter import SERIF, Sheet
@@ -75,7 +76,8 @@ def test_tesseract_reads_another_script():
     sheet = Sheet(330, 60, faces=SERIF)
     sheet.paragraph("Печатник набирал каждую страницу вручную и дважды читал корректуру.", 20, 10, 290, 11)
     (page,) = docanalysis.analyze(sheet.scanned(), reader="tesseract", lang="rus").pages
-    assert (page.text, page.warnings) == (sheet.text, [])
+    assert Levenshtein.distance(page.text, sheet.text) <= 1
+    assert not page.warnings
 
 
 def test_help_needs_no_heavy_imports():

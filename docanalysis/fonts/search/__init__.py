@@ -26,7 +26,7 @@ CLOSE_FIT = 1.5  # below this no other way of cutting them is tried
 GOOD_FIT = 4.0  # beyond this they were probably badly cut
 POOR_FIT = 15.0  # beyond this snippets are asked too
 NO_FIT = 40.0  # beyond this they were probably misread
-LETTER_WEIGHT, SNIPPET_WEIGHT = 0.5, 0.15  # beside the silhouette
+LETTER_WEIGHT, SNIPPETS_WITH_TEXT, SNIPPETS_WITHOUT = 0.5, 0.15, 1.3  # the silhouette's weight is 1
 SHORTLIST = 200  # faces whose silhouettes are compared, if the letters fit well
 MOST_LETTERS = 40
 LONGEST_WORD = 20
@@ -79,16 +79,16 @@ def _scores(index: SearchIndex, query: Query) -> tuple[Floats, Method]:
         scores, fit = min((scores, fit), by_letters(index, glyphs), key=lambda result: result[1])
         if fit < CLOSE_FIT:
             break
+    scores = LETTER_WEIGHT * scores
     if query.given or fit < SURE_READING or (query.legible and fit < POOR_FIT):
-        shortlist = np.argsort(-scores)[: SHORTLIST if fit < GOOD_FIT else None]
-        scores = LETTER_WEIGHT * scores + by_silhouette(index, query, shortlist)
+        scores += by_silhouette(index, query, np.argsort(-scores)[: SHORTLIST if fit < GOOD_FIT else None])
         if fit < POOR_FIT:
             return scores, "letters"
-    # Snippets are coarser, so they prevail only where the letters fit badly or are missing.
+    # Snippets are coarser, so they prevail only where the letters may be misread or are missing.
+    known = bool(query.given and np.ptp(scores))
     coarse = by_snippets(index, query.marks)
-    if fit > NO_FIT and not (query.given and np.ptp(scores)):
-        return coarse, "snippets"
-    return scores + (SNIPPET_WEIGHT if query.given else 1) * np.maximum(coarse - coarse.max(), -30), "letters"
+    scores += (SNIPPETS_WITH_TEXT if known else SNIPPETS_WITHOUT) * np.maximum(coarse - coarse.max(), -60)
+    return scores, "letters" if known or fit < NO_FIT else "snippets"
 
 
 def search(index: SearchIndex, query: Query, top: int) -> list[Match]:
