@@ -22,7 +22,7 @@ from docanalysis.ocr.sight import COLUMN, Sight
 from docanalysis.ocr.strip import FLAG
 
 SURE = 0.985  # a word this probable is not searched for other readings
-SETTLED = -0.04  # log probability above which a word is not looked at again
+SETTLED = -0.1  # log probability above which a word is not looked at again
 BEAM = 12
 FLOOR = 1e-3
 ALIKE = ("0Oo°", "1lI|", "xX×", "cC", "sS", "vV", "wW", "zZ", "pP", "uU")  # with nothing beside them to give the size
