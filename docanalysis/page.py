@@ -71,10 +71,12 @@ def lay_out(image: PageImage, settings: Settings) -> LaidOut:
     layout = screening.upright(network, survey(image.grey))
     sights = look_at_page(network, layout)
     read = screening.without_strays(list(zip(sights, settings.reader().read(sights), strict=True)))
+    pieces = [screening.trimmed(*pair) for pair in read]
     toned = [layout.frame.to_level(outline) for outline in toned_areas(image.grey)]
-    marks = with_photographs(layout.marks, toned, np.reshape([screening.trimmed(*pair).box for pair in read], (-1, 4)))
-    read = screening.without_grain(read, marks.pictures)
-    regions = arrange([screening.trimmed(*pair) for pair in read], marks)
+    marks = with_photographs(layout.marks, toned, np.reshape([piece.box for piece in pieces], (-1, 4)))
+    kept = [not screening.is_grain(*pair, marks.pictures) for pair in read]
+    read = list(itertools.compress(read, kept))
+    regions = arrange(list(itertools.compress(pieces, kept)), marks)
     foreign = settings.tesseract_lang is None and screening.is_foreign(network, sights)
     if not read:
         return LaidOut(layout, regions, None, foreign, image.dpi)

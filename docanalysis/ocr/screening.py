@@ -74,15 +74,11 @@ def without_strays(tried: list[Read]) -> list[Read]:
     return [pair for index, pair in enumerate(read) if not is_stray(index)]
 
 
-def without_grain(read: list[Read], pictures: Boxes) -> list[Read]:
-    """Drop the lone signs that a picture's details look like. A clear letter or number may be its label."""
-
-    def is_grain(sight: Sight, tokens: list[Token]) -> bool:
-        text = "".join(token.text for token in tokens)
-        doubtful = sight.doubt > 0.03 or not any(map(str.isalnum, text))
-        return len(text) <= 2 and doubtful and bool(inside(sight.window.piece.box[None], pictures).any())
-
-    return [pair for pair in read if not is_grain(*pair)]
+def is_grain(sight: Sight, tokens: list[Token], pictures: Boxes) -> bool:
+    """Whether a lone sign is only what a picture's detail looks like. A clear letter or number may be its label."""
+    text = "".join(token.text for token in tokens)
+    doubtful = sight.doubt > 0.03 or not any(map(str.isalnum, text))
+    return len(text) <= 2 and doubtful and bool(inside(sight.window.piece.box[None], pictures).any())
 
 
 def trimmed(sight: Sight, tokens: list[Token]) -> Piece:

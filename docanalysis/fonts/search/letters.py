@@ -23,16 +23,23 @@ SIZE = 28  # of a descriptor
 TAIL = 6.0  # degrees of freedom; a badly cut letter must not outvote the others
 
 
+def moments(ink: Pixels) -> tuple[float, float, float, float, float]:
+    """Centroid (x, y down), standard deviations about it, and amount of ink, all in pixels. There has to be ink."""
+    found = cv2.moments(ink)
+    mass = found["m00"]
+    wide, high = (math.sqrt(found[name] / mass + 0.1) for name in ("mu20", "mu02"))
+    return found["m10"] / mass, found["m01"] / mass, wide, high, mass / 255
+
+
 def normalised(glyph: Pixels) -> tuple[Floats, float]:
     """A glyph's patch with its proportions appended, and the log of its vertical spread in pixels."""
-    moments = cv2.moments(glyph) if glyph.size else {"m00": 0}
-    if not (mass := moments["m00"]):
+    if not glyph.any():
         return np.zeros(SIDE * SIDE + 1, np.float32), math.nan
-    wide, high = (math.sqrt(moments[name] / mass + 0.1) for name in ("mu20", "mu02"))
+    x, y, wide, high, _ = moments(glyph)
     step_x, step_y = 2 * SPREAD * wide / SIDE, 2 * SPREAD * high / SIDE
     image: Floats = cv2.copyMakeBorder(glyph, 4, 4, 4, 4, cv2.BORDER_CONSTANT, value=(0,)).astype(np.float32)
     image = cv2.GaussianBlur(image, (0, 0), max(0.45 * step_x, 0.25), sigmaY=max(0.45 * step_y, 0.25))
-    x, y = moments["m10"] / mass + 4 - step_x * (SIDE - 1) / 2, moments["m01"] / mass + 4 - step_y * (SIDE - 1) / 2
+    x, y = x + 4 - step_x * (SIDE - 1) / 2, y + 4 - step_y * (SIDE - 1) / 2
     patch = cv2.warpAffine(
         image, np.array([[step_x, 0, x], [0, step_y, y]]), (SIDE, SIDE), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     )

@@ -7,36 +7,28 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 
 from docanalysis.arrays import Floats, Pixels
 from docanalysis.fonts.faces import Raster
+from docanalysis.fonts.search.letters import moments
 
 # Of the misfits in the amount, height and vertical spread of the ink along the word, and in the word's proportions.
 WEIGHTS = np.array([4, 3, 2.5, 1], np.float32)
 NOISE = np.array([1e-3, 3e-4, 1e-3, 3e-4], np.float32)  # the misfits that even the right face has
 
 
-def _moments(ink: Pixels) -> tuple[float, float, float, float, float]:
-    """Centroid (x, y down), standard deviations about it, and amount of ink, all in pixels."""
-    moments = cv2.moments(ink)
-    mass = moments["m00"]
-    spreads = (math.sqrt(moments[name] / mass + 0.1) for name in ("mu20", "mu02"))
-    return moments["m10"] / mass, moments["m01"] / mass, next(spreads), next(spreads), mass / 255
-
-
 def blot(raster: Raster | None) -> tuple[float, ...]:
     """A letter as a Gaussian: its centroid from the pen (y down), its two spreads, its ink and its advance."""
     if raster is None:
         return (math.nan,) * 6
-    x, y, *rest = _moments(raster.ink)
+    x, y, *rest = moments(raster.ink)
     return raster.left + x, y - raster.top, *rest, raster.advance
 
 
 def _seen(ink: Pixels, places: Floats, reach: float) -> tuple[Floats, float]:
     """Ink's moments of order 0 to 2 in y, around places along the word; and the word's proportions."""
-    x, y, wide, high, mass = _moments(ink)
+    x, y, wide, high, mass = moments(ink)
     windows = np.exp(-((places[:, None] - (np.arange(ink.shape[1]) - x) / wide) ** 2) / (2 * reach))
     powers = np.vander((np.arange(len(ink)) - y) / high, 3, increasing=True)
     return (powers.T @ ink @ windows.T / (255 * mass)).astype(np.float32), wide / high
